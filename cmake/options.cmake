@@ -1,0 +1,21 @@
+# Compiler settings for everything in the project.
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla)
+# Results must not depend on where the compiler finds a multiply and an add to fuse.
+add_compile_options(-ffp-contract=off -fno-math-errno)
+if(CMAKE_C_COMPILER_ID MATCHES Clang)
+    add_compile_options(-flax-vector-conversions=none)
+endif()
+if(SCREE_WERROR)
+    add_compile_options(-Werror)
+endif()
+if(SCREE_SANITIZE)
+    add_compile_options(-fsanitize=${SCREE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=${SCREE_SANITIZE})
+endif()

@@ -1,0 +1,81 @@
+/* An asset is a mesh built into a cluster hierarchy: the content of a .scree file. */
+#ifndef SCREE_ASSET_H
+#define SCREE_ASSET_H
+
+#include "scree/mesh.h"
+
+#define SCREE_MAX_LEVELS 64
+
+/* Never changes once made, so it is safe to share between threads. */
+typedef struct scree_asset scree_asset;
+
+typedef struct scree_build_options {
+    /* Position grid step in the mesh's units, rounded down to a power of two. Default 0: the smaller of a 32nd of
+     * the typical edge and a 65,536th of the extent. */
+    double precision;
+} scree_build_options;
+
+typedef struct scree_level_info {
+    uint64_t triangles;
+    uint32_t clusters;
+    uint32_t groups;
+    double distance; /* The largest bound on the distance to the source among the level's clusters. */
+} scree_level_info;
+
+typedef struct scree_asset_info {
+    uint32_t format_version;
+    uint64_t file_bytes;
+    uint64_t triangles;         /* In the source, before cleaning. */
+    uint64_t dropped_triangles; /* Those with a non-finite corner, or two corners at one position. */
+    double bounds[2][3];        /* Least and greatest corner, before positions are snapped. */
+    double precision;
+    uint32_t clusters, groups, pages;
+    uint32_t materials, uv_sets;
+    bool has_normals; /* The source had its own. */
+    bool has_colors;
+    uint32_t level_count;
+    scree_level_info levels[SCREE_MAX_LEVELS]; /* Level 0 holds the source's triangles. */
+} scree_asset_info;
+
+typedef struct scree_cut_options {
+    /* The cut lies within this distance of the source, in the mesh's units. Default 0: the source's triangles. */
+    double error;
+    /* When not 0, replaces `error`: the finest cut with at most this many triangles. */
+    uint64_t max_triangles;
+    /* Leaves out normals, colours, UVs and materials. Vertices are then never split at seams, and only shape counts
+     * toward the error. A source that had none of these gives such a cut anyway. */
+    bool positions_only;
+} scree_cut_options;
+
+SCREE_API scree_build_options scree_build_options_default(void);
+
+/* Builds the hierarchy for `mesh`, which is not retained. The bytes depend on the mesh and the options alone. */
+SCREE_API scree_status scree_asset_build(scree_context *context, const scree_mesh *mesh,
+                                         const scree_build_options *options, scree_asset **out, scree_error *error);
+
+/* Opens a .scree file. Pages are read, and checked, when they are first needed. */
+SCREE_API scree_status scree_asset_open(scree_context *context, const char *path, scree_asset **out,
+                                        scree_error *error);
+
+/* Opens a .scree file, or reads and builds a mesh file, whichever `path` holds. */
+SCREE_API scree_status scree_asset_load(scree_context *context, const char *path, const scree_build_options *options,
+                                        scree_asset **out, scree_error *error);
+
+/* The file appears whole or not at all. */
+SCREE_API scree_status scree_asset_save(const scree_asset *asset, const char *path, scree_error *error);
+
+SCREE_API void scree_asset_destroy(scree_asset *asset);
+
+SCREE_API scree_asset_info scree_asset_describe(const scree_asset *asset);
+
+/* Checks every byte against its checksum, and the hierarchy against its invariants. */
+SCREE_API scree_status scree_asset_verify(const scree_asset *asset, scree_error *error);
+
+SCREE_API scree_cut_options scree_cut_options_default(void);
+
+/* One crack-free cut through the hierarchy, to be released with scree_mesh_destroy. Positions are doubles only where
+ * floats would lose detail. `achieved_error`, which may be NULL, receives the cut's own bound. */
+SCREE_API scree_status scree_asset_cut(const scree_asset *asset, const scree_cut_options *options, scree_mesh **out,
+                                       double *achieved_error, scree_error *error);
+
+#endif

@@ -1,0 +1,21 @@
+pkg_check_modules(SCREE_CODECS REQUIRED IMPORTED_TARGET libzstd libxxhash zlib)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+
+# A file named for an instruction set is compiled for it, and called only on a processor that has it.
+set(avx2_flags -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
+set(avx512_flags ${avx2_flags} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mprefer-vector-width=512)
+foreach(source IN LISTS sources)
+    if(source MATCHES "_(avx2|avx512)\\.c$")
+        set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${${CMAKE_MATCH_1}_flags}")
+    endif()
+endforeach()
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    list(FILTER sources EXCLUDE REGEX "_(avx2|avx512)\\.c$")
+endif()
+
+add_library(scree ${sources})
+add_library(scree::scree ALIAS scree)
+target_include_directories(scree PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
+target_compile_definitions(scree PRIVATE SCREE_VERSION="${PROJECT_VERSION}" SCREE_SANITIZED=$<BOOL:${SCREE_SANITIZE}>)
+target_link_libraries(scree PRIVATE PkgConfig::SCREE_CODECS Threads::Threads m)

@@ -1,0 +1,84 @@
+#include "base/context.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/system.h"
+#include "base/thread_pool.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+const char *scree_version(void) { return SCREE_VERSION; }
+
+scree_context_options scree_context_options_default(void) { return (scree_context_options){0}; }
+
+static scree_status check_options(const scree_context_options *options, scree_error *error)
+{
+    if (options->threads > SCREE_MAX_THREADS)
+        return fail(error, SCREE_ERROR_LIMIT, "%u threads: the limit is %d", options->threads, SCREE_MAX_THREADS);
+    if (!options->hooks.allocate != !options->hooks.release)
+        return fail(error, SCREE_ERROR_ARGUMENT, "give both the allocate and the release hook, or neither");
+    if ((unsigned)options->instructions > system_best_instructions())
+        return fail(error, SCREE_ERROR_UNSUPPORTED, "this processor lacks the instruction set that was asked for");
+    return SCREE_OK;
+}
+
+scree_status scree_context_create(const scree_context_options *options, scree_context **out, scree_error *error)
+{
+    *out = NULL;
+    scree_context_options chosen = options ? *options : scree_context_options_default();
+    TRY(check_options(&chosen, error));
+
+    scree_context settings = {
+        .hooks = chosen.hooks,
+        .threads = chosen.threads ? chosen.threads : system_core_count(),
+        .instructions = chosen.instructions ? chosen.instructions : system_best_instructions(),
+    };
+    if (!settings.hooks.allocate) {
+        settings.hooks.allocate = system_allocate;
+        settings.hooks.release = system_release;
+    }
+    scree_context *context = memory_take(&settings, 1, sizeof *context);
+    if (!context) return fail_memory(error);
+    *context = settings;
+
+    if (context->threads > 1 && !context->hooks.run_tasks) {
+        context->pool = thread_pool_create(context, context->threads - 1);
+        if (!context->pool) {
+            scree_context_destroy(context);
+            return fail_memory(error);
+        }
+    }
+    *out = context;
+    return SCREE_OK;
+}
+
+void scree_context_destroy(scree_context *context)
+{
+    if (!context) return;
+    thread_pool_destroy(context, context->pool);
+    memory_release(context, context);
+}
+
+uint32_t scree_context_threads(const scree_context *context) { return context->threads; }
+
+scree_instructions scree_context_instructions(const scree_context *context) { return context->instructions; }
+
+void context_log(const scree_context *context, const char *format, ...)
+{
+    if (!context->hooks.log) return;
+    char message[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    context->hooks.log(context->hooks.user, message);
+}
+
+scree_status context_progress(const scree_context *context, const char *stage, double fraction, scree_error *error)
+{
+    const scree_hooks *hooks = &context->hooks;
+    if (hooks->progress) hooks->progress(hooks->user, stage, fraction);
+    if (hooks->cancelled && hooks->cancelled(hooks->user)) return fail(error, SCREE_ERROR_CANCELLED, "cancelled");
+    return SCREE_OK;
+}

@@ -1,0 +1,19 @@
+/* The inside of a context, and calls to its hooks. */
+#ifndef SCREE_BASE_CONTEXT_H
+#define SCREE_BASE_CONTEXT_H
+
+#include "scree/context.h"
+
+struct scree_context {
+    scree_hooks hooks; /* `allocate` and `release` are never NULL. */
+    uint32_t threads;
+    scree_instructions instructions;
+    struct thread_pool *pool; /* NULL with one thread or with the caller's own tasks. */
+};
+
+__attribute__((format(printf, 2, 3))) void context_log(const scree_context *context, const char *format, ...);
+
+/* Reports progress, and fails if the caller has asked to cancel. */
+scree_status context_progress(const scree_context *context, const char *stage, double fraction, scree_error *error);
+
+#endif

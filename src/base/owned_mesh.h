@@ -1,0 +1,18 @@
+/* Meshes that the library hands out, with the arrays that they own. */
+#ifndef SCREE_BASE_OWNED_MESH_H
+#define SCREE_BASE_OWNED_MESH_H
+
+#include "scree/mesh.h"
+
+/* An empty mesh with a copy of `name`, or NULL when memory runs out. scree_mesh_destroy releases every array that
+ * it then points to, so each must be its own block from memory_take. */
+scree_mesh *owned_mesh_create(const scree_context *context, const char *name);
+
+uint32_t mesh_uv_set_count(const scree_mesh *mesh);
+
+static inline double mesh_coordinate(const scree_mesh *mesh, size_t vertex, int axis)
+{
+    return mesh->positions ? mesh->positions[3 * vertex + axis] : mesh->positions_double[3 * vertex + axis];
+}
+
+#endif
