@@ -1,0 +1,5 @@
+#include "commands/commands.h"
+
+const command *const commands[] = {
+    &render_command, &build_command, &info_command, &verify_command, &export_command, &bench_command, NULL,
+};
