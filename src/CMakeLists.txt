@@ -1,4 +1,8 @@
-pkg_check_modules(SCREE_CODECS REQUIRED IMPORTED_TARGET libzstd libxxhash zlib)
+pkg_check_modules(SCREE_CODECS REQUIRED IMPORTED_TARGET libzstd libxxhash zlib libpng libjpeg)
+
+# Only OpenEXR's C core is linked: the package's C++ libraries would slow every start.
+pkg_check_modules(OPENEXR REQUIRED OpenEXR>=3.1)
+list(FILTER OPENEXR_LINK_LIBRARIES INCLUDE REGEX OpenEXRCore)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 
@@ -18,4 +22,5 @@ add_library(scree ${sources})
 add_library(scree::scree ALIAS scree)
 target_include_directories(scree PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
 target_compile_definitions(scree PRIVATE SCREE_VERSION="${PROJECT_VERSION}" SCREE_SANITIZED=$<BOOL:${SCREE_SANITIZE}>)
-target_link_libraries(scree PRIVATE PkgConfig::SCREE_CODECS Threads::Threads m)
+target_include_directories(scree SYSTEM PRIVATE ${OPENEXR_INCLUDE_DIRS})
+target_link_libraries(scree PRIVATE PkgConfig::SCREE_CODECS ${OPENEXR_LINK_LIBRARIES} Threads::Threads m)
