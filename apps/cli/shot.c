@@ -58,6 +58,18 @@ static scree_status load_input(shot *take, scree_view *view, scree_error *error)
     return SCREE_OK;
 }
 
+static scree_status load_demo(shot *take, scree_view *view, scree_error *error)
+{
+    const demo *built = &take->built;
+    TRY(demo_build(take->context, take->asked->demo, take->scene, &take->built, error));
+    vector_store(built->position, view->position);
+    vector_store(built->focal_point, view->focal_point);
+    if (!take->asked->view_angle.given) view->view_angle_degrees = built->view_angle_degrees;
+    vector_store(built->sun_direction, take->frame.sun_direction);
+    take->frame.haze_distance = built->haze_distance;
+    return SCREE_OK;
+}
+
 static scree_status set_up(shot *take, scree_error *error)
 {
     const request *asked = take->asked;
@@ -66,7 +78,7 @@ static scree_status set_up(shot *take, scree_error *error)
     if (asked->camera_path) TRY(camera_path_read(&take->path, asked->camera_path, &view, error));
 
     TRY(scree_scene_create(take->context, &take->scene, error));
-    TRY(load_input(take, &view, error));
+    TRY(asked->demo ? load_demo(take, &view, error) : load_input(take, &view, error));
     apply_frame_flags(asked, &take->frame);
     if (!asked->camera_path) {
         camera_apply_placement(asked, &view);
@@ -83,6 +95,7 @@ scree_status shot_run(scree_context *context, const request *asked, shot_action 
     scree_renderer_destroy(take.renderer);
     scree_scene_destroy(take.scene);
     scree_asset_destroy(take.asset);
+    demo_release(&take.built);
     free(take.path.views);
     return status;
 }

@@ -3,12 +3,14 @@
 #define SCREE_CLI_SHOT_H
 
 #include "camera_path.h"
+#include "demo/demo.h"
 #include "request.h"
 
 typedef struct shot {
     scree_context *context;
     const request *asked;
-    scree_asset *asset;
+    scree_asset *asset; /* The input; NULL in a demo. */
+    demo built;
     scree_scene *scene;
     scree_renderer *renderer;
     camera_path path; /* At least one view; all have one size. */

@@ -29,6 +29,8 @@ static inline vector vector_cross(vector a, vector b)
     return (vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
+static inline vector vector_unit(vector v) { return vector_scale(v, 1 / sqrt(vector_dot(v, v))); }
+
 /* Counter-clockwise about the unit vector `axis`. */
 static inline vector vector_turn(vector v, vector axis, double degrees)
 {

@@ -1,4 +1,4 @@
-/* The commands. Each is described and implemented in the file of its name. */
+/* The commands. Each is described and implemented in the file of its name; demo, a kind of render, in render.c. */
 #ifndef SCREE_CLI_COMMANDS_H
 #define SCREE_CLI_COMMANDS_H
 
@@ -21,6 +21,7 @@ typedef struct command {
 } command;
 
 extern const command build_command, info_command, verify_command, export_command, render_command, bench_command;
+extern const command demo_command;
 
 /* Ends with NULL. */
 extern const command *const commands[];

@@ -10,10 +10,16 @@ enum { LIT_SAMPLES = 4 };
 
 static scree_status prepare(request *asked, scree_error *error)
 {
-    if (!pictures_any(asked)) destination_choose(asked, asked->input, ".png");
+    if (!pictures_any(asked)) destination_choose(asked, asked->demo ? "demo" : asked->input, ".png");
     TRY(shot_prepare(asked, error));
     if (!asked->samples && asked->show.index == SCREE_SHOW_LIT) asked->samples = LIT_SAMPLES;
     return SCREE_OK;
+}
+
+static scree_status prepare_demo(request *asked, scree_error *error)
+{
+    TRY(demo_check_name(&asked->demo, error));
+    return prepare(asked, error);
 }
 
 static json_t *camera_json(const scree_view *view)
@@ -58,5 +64,18 @@ const command render_command = {
                  "rock.scree --instances field.npy --camera-path flight.txt -o 'shot-{frame:4}.jpg'"},
     .flag_groups = FLAGS_INSTANCES | FLAGS_PICTURES | FLAGS_CAMERA | FLAGS_DRAWING | FLAGS_GENERAL,
     .prepare = prepare,
+    .run = run,
+};
+
+const command demo_command = {
+    .name = "demo",
+    .operands = "[NAME]",
+    .summary = "Draw a built-in scene of over a billion triangles",
+    .details = "The scene is generated, so it needs no files, and brings its own camera, sun and haze, which\n"
+               "flags override. With no output named, writes demo.png.",
+    .examples = {"-o demo.png", "--show clusters --resolution 1280x720 -o clusters.png"},
+    .flag_groups = FLAGS_PICTURES | FLAGS_CAMERA | FLAGS_DRAWING | FLAGS_GENERAL,
+    .operand_is_demo = true,
+    .prepare = prepare_demo,
     .run = run,
 };

@@ -3,6 +3,7 @@
 #define SCREE_CLI_DEMO_H
 
 #include "scree/render.h"
+#include "vector.h"
 
 #define DEMO_MAX_ASSETS 64
 
@@ -11,16 +12,16 @@ typedef struct demo {
     uint32_t asset_count;
 
     /* How the scene looks best, with +Y up. */
-    double position[3], focal_point[3];
+    vector position, focal_point;
     double view_angle_degrees;
-    double sun_direction[3];
+    vector sun_direction;
     double haze_distance;
 } demo;
 
-/* Ends with NULL. The first is the default. */
-extern const char *const demo_names[];
+/* Wrong usage unless `name` is a demo's. NULL becomes the default demo's name. */
+scree_status demo_check_name(const char **name, scree_error *error);
 
-/* Builds the assets of the demo called `name`, one of demo_names, and adds their instances to `scene`. `out` starts as
+/* Builds the assets of the demo called `name` and adds their instances to `scene`. `out` starts as
  * zero and is released with demo_release, after a failure too. */
 scree_status demo_build(scree_context *context, const char *name, scree_scene *scene, demo *out, scree_error *error);
 
