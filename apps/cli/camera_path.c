@@ -42,10 +42,20 @@ scree_status camera_path_append(camera_path *path, const scree_view *view, scree
     return SCREE_OK;
 }
 
+/* A spreadsheet's #N/A or #DIV/0! is no comment: taken as one, it would drop a view unseen. */
+static void cut_comment(char *text)
+{
+    char *mark = strchr(text, '#');
+    if (!mark) return;
+    size_t name = strspn(mark + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    bool failed_cell = strncmp(mark, "#N/A", 4) == 0 || (name > 0 && (mark[name + 1] == '!' || mark[name + 1] == '?'));
+    if (!failed_cell) *mark = '\0';
+}
+
 static row split_row(char *text)
 {
     row fields = {0};
-    text[strcspn(text, "#")] = '\0';
+    cut_comment(text);
     char *rest;
     for (char *field = strtok_r(text, SEPARATORS, &rest); field; field = strtok_r(NULL, SEPARATORS, &rest)) {
         char *end;
@@ -78,9 +88,8 @@ static scree_status add_view(const reader *at, const row *fields, scree_error *e
     return camera_path_append(at->path, &view, error);
 }
 
-static scree_status read_line(const reader *at, char *text, size_t length, scree_error *error)
+static scree_status read_line(const reader *at, char *text, scree_error *error)
 {
-    if (memchr(text, '\0', length)) return FAIL_AT(at, error, "%s", "holds a zero byte; save the file as UTF-8 text");
     if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0) text += strlen(BYTE_ORDER_MARK);
 
     row fields = split_row(text);
@@ -91,16 +100,25 @@ static scree_status read_line(const reader *at, char *text, size_t length, scree
     return SCREE_OK;
 }
 
+/* getline stops at LF only, but a lone CR ends a line too. */
+static scree_status read_piece(reader *at, char *text, size_t length, scree_error *error)
+{
+    if (memchr(text, '\0', length)) return FAIL_AT(at, error, "%s", "holds a zero byte; save the file as UTF-8 text");
+    do {
+        TRY(read_line(at, strsep(&text, "\r"), error));
+        at->line++;
+    } while (text && *text != '\n');
+    return SCREE_OK;
+}
+
 static scree_status read_lines(reader *at, FILE *stream, scree_error *error)
 {
     char *text = NULL;
     size_t capacity = 0;
     scree_status status = SCREE_OK;
     ssize_t length;
-    while (status == SCREE_OK && (length = getline(&text, &capacity, stream)) >= 0) {
-        at->line++;
-        status = read_line(at, text, (size_t)length, error);
-    }
+    while (status == SCREE_OK && (length = getline(&text, &capacity, stream)) >= 0)
+        status = read_piece(at, text, (size_t)length, error);
     if (status == SCREE_OK && !feof(stream)) status = FAIL(error, SCREE_ERROR_IO, "%s: %s", at->file, strerror(errno));
     free(text);
     return status;
@@ -110,7 +128,8 @@ scree_status camera_path_read(camera_path *path, const char *file, const scree_v
 {
     FILE *stream = fopen(file, "r");
     if (!stream) return FAIL(error, SCREE_ERROR_IO, "%s: %s", file, strerror(errno));
-    scree_status status = read_lines(&(reader){.file = file, .settings = settings, .path = path}, stream, error);
+    scree_status status =
+        read_lines(&(reader){.file = file, .line = 1, .settings = settings, .path = path}, stream, error);
     fclose(stream);
     if (status == SCREE_OK && path->count == 0)
         return FAIL(error, SCREE_ERROR_FORMAT, "%s: holds no views; a line is eye xyz, target xyz and angle", file);

@@ -62,6 +62,7 @@ class Paths(ToolTest):
     def test_files_as_people_save_them(self):
         spellings = (
             "\ufeff" + RETREAT.replace("\n", "\r\n"),
+            RETREAT.replace("\n", "\r"),
             RETREAT.replace(" ", ", "),
             RETREAT.replace(" ", "\t").rstrip(),
             "ex;ey;ez;tx;ty;tz;angle\n" + RETREAT.replace(" ", ";") + ";;;;;;\n",
@@ -78,12 +79,13 @@ class Paths(ToolTest):
             "0;0;4,5;0;0;0;90": "decimals take a point",
             "0 0 four 0 0 0 90": "'four' is not",
             "0 0 nan 0 0 0 90": "'nan' is not",
+            "#DIV/0!,0,4,0,0,0,90": "'#DIV/0!' is not",
             "the end": "'the' is not",
             "0 0 4 0 0 0 180": "between 0 and 180",
             "1 2 3 1 2 3 40": "both at 1,2,3",
         }
         for line, cause in mistakes.items():
-            Path("path.txt").write_text(f"{RETREAT}\n{line}\n")
+            Path("path.txt").write_text(f"{RETREAT}\r\n{line}\n")
             self.refuses(f"render {PLAY}", 1, "path.txt: line 5: ", cause)
         Path("path.txt").write_text(RETREAT, encoding="utf-16")
         self.refuses(f"render {PLAY}", 1, "path.txt: line 1: ", "UTF-8")
