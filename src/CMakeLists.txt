@@ -21,6 +21,7 @@ endif()
 add_library(scree ${sources})
 add_library(scree::scree ALIAS scree)
 target_include_directories(scree PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
-target_compile_definitions(scree PRIVATE SCREE_VERSION="${PROJECT_VERSION}" SCREE_SANITIZED=$<BOOL:${SCREE_SANITIZE}>)
+target_compile_definitions(scree PRIVATE SCREE_VERSION="${PROJECT_VERSION}"
+    SCREE_SANITIZED=$<BOOL:$<1:${SCREE_SANITIZE}>>)
 target_include_directories(scree SYSTEM PRIVATE ${OPENEXR_INCLUDE_DIRS})
 target_link_libraries(scree PRIVATE PkgConfig::SCREE_CODECS ${OPENEXR_LINK_LIBRARIES} Threads::Threads m)
