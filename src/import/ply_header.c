@@ -149,7 +149,8 @@ static scree_status parse_property(header_parser *parser, scree_error *error)
     const header_line *line = &parser->line;
     ply_property property = {.is_list = is_one_of(line->words[1], "list")};
     if (line->word_count != (property.is_list ? 5 : 3))
-        return fail_line(parser, error, "expected \"property %s NAME\"", property.is_list ? "list TYPE TYPE" : "TYPE");
+        return fail_line(parser, error, "expected \"property %s NAME\", with a name of one word",
+                         property.is_list ? "list TYPE TYPE" : "TYPE");
     memcpy(property.name, line->words[line->word_count - 1], sizeof property.name);
     if (!parser->header->elements.count)
         return fail_line(parser, error, "property %s comes before any element", property.name);
@@ -166,7 +167,10 @@ static scree_status parse_line(header_parser *parser, scree_error *error)
     if (is_one_of(keyword, "format")) return parse_format(parser, error);
     if (is_one_of(keyword, "element")) return parse_element(parser, error);
     if (is_one_of(keyword, "property")) return parse_property(parser, error);
-    if (is_one_of(keyword, "comment obj_info") || keyword[0] == '#') return SCREE_OK;
+    if (strstr(keyword, "comment") == keyword || is_one_of(keyword, "obj_info") || keyword[0] == '#') return SCREE_OK;
+    if (strchr(keyword, '?'))
+        return fail_line(parser, error, "\"%s\" is not plain ASCII: look for no-break spaces or control codes",
+                         keyword);
     if (!keyword[0]) return fail_line(parser, error, "the header has no %s; is the file cut short?", "end_header");
     return fail_line(parser, error, "\"%s\" is not format, comment, element, property or end_header", keyword);
 }
