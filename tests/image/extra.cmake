@@ -1,0 +1,2 @@
+pkg_check_modules(TEST_DECODERS REQUIRED IMPORTED_TARGET libpng libjpeg zlib)
+target_link_libraries(test_image_write PRIVATE PkgConfig::TEST_DECODERS)

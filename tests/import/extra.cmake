@@ -1,0 +1,2 @@
+pkg_check_modules(TEST_ZLIB REQUIRED IMPORTED_TARGET zlib)
+target_link_libraries(test_import_ply_encodings PRIVATE PkgConfig::TEST_ZLIB)
