@@ -141,7 +141,7 @@ static scree_status find_run(ply_body *body, scree_error *error)
     size_t row_bytes = body->row_bytes, peek = is_text(body) ? sizeof(double) : 0;
     TRY(fill(body, row_bytes + peek, error));
     size_t span = available_bytes(body) - peek < RUN_BYTES ? available_bytes(body) - peek : RUN_BYTES;
-    size_t rows = span > row_bytes ? span / row_bytes : 1;
+    size_t rows = row_bytes && span > row_bytes ? span / row_bytes : 1;
     if (rows > body->element->count - body->first_row) rows = body->element->count - body->first_row;
     for (size_t i = 0; i < body->element->properties.count; i++)
         if (body->element->properties.at[i].is_list) rows = rows_alike(body, &body->element->properties.at[i], rows);

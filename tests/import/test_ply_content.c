@@ -6,7 +6,11 @@
 #include <stdio.h>
 
 #define CHECK_ARRAY(found, type, ...)                                                                                  \
-    CHECK((found) && memcmp(found, (type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__})) == 0, #found " differs")
+    do {                                                                                                               \
+        const type wanted[] = {__VA_ARGS__};                                                                           \
+        for (size_t k = 0; k < sizeof wanted / sizeof *wanted; k++)                                                    \
+            CHECK((found) && (found)[k] == wanted[k], #found "[%zu] differs", k);                                      \
+    } while (0)
 
 static void test_spelling_and_layout_do_not_matter(void **state)
 {
