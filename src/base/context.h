@@ -11,6 +11,16 @@ struct scree_context {
     struct thread_pool *pool; /* NULL with one thread or with the caller's own tasks. */
 };
 
+/* The address of NAME_baseline, NAME_avx2 or NAME_avx512, whichever the context uses. */
+#ifdef __x86_64__
+#define FOR_INSTRUCTIONS(context, name)                                                                                \
+    ((context)->instructions == SCREE_INSTRUCTIONS_AVX512 ? &name##_avx512                                             \
+     : (context)->instructions == SCREE_INSTRUCTIONS_AVX2 ? &name##_avx2                                               \
+                                                          : &name##_baseline)
+#else
+#define FOR_INSTRUCTIONS(context, name) ((void)(context), &name##_baseline)
+#endif
+
 __attribute__((format(printf, 2, 3))) void context_log(const scree_context *context, const char *format, ...);
 
 /* Reports progress, and fails if the caller has asked to cancel. */

@@ -7,6 +7,8 @@
 
 #include "scree/context.h"
 
+#include <stdatomic.h>
+
 /* Covers 0 to `count` in ranges that start at the multiples of `grain`. */
 typedef void range_job(void *argument, size_t begin, size_t end, uint32_t worker);
 void jobs_for(const scree_context *context, size_t count, size_t grain, range_job *job, void *argument);
@@ -22,5 +24,13 @@ typedef struct progress_span {
 typedef scree_status fallible_job(void *argument, size_t index, uint32_t worker, scree_error *error);
 scree_status jobs_try(const scree_context *context, size_t count, fallible_job *job, void *argument,
                       const progress_span *progress, scree_error *error);
+
+/* A maximum comes out the same whichever thread gets there first. */
+static inline void atomic_raise(atomic_uint *target, uint32_t value)
+{
+    uint32_t held = atomic_load_explicit(target, memory_order_relaxed);
+    while (held < value && !atomic_compare_exchange_weak(target, &held, value)) {
+    }
+}
 
 #endif

@@ -140,7 +140,7 @@ static scree_status add_default_materials(mesh_draft *draft, uint32_t count, scr
     scree_material *materials = memory_take(draft->context, count, sizeof *materials);
     if (!materials) return fail_memory(error);
     for (uint32_t i = 0; i < count; i++)
-        materials[i] = i < mesh->material_count ? mesh->materials[i] : DRAFT_DEFAULT_MATERIAL;
+        materials[i] = i < mesh->material_count ? mesh->materials[i] : default_material(false);
     memory_release(draft->context, mesh->materials);
     mesh->materials = materials;
     mesh->material_count = count;

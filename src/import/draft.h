@@ -3,11 +3,10 @@
 #define SCREE_IMPORT_DRAFT_H
 
 #include "base/memory.h"
+#include "base/owned_mesh.h"
 #include "scree/mesh.h"
 
 #define DRAFT_NO_MATERIAL UINT32_MAX
-#define DRAFT_DEFAULT_MATERIAL ((scree_material){.base_color = {0.7f, 0.7f, 0.7f}, .roughness = 0.5f})
-
 /* Consecutive polygons of one size, each stored as the triangles (0, i, i + 1). */
 typedef struct fan_run {
     uint32_t first_triangle, polygon_count, corner_count;

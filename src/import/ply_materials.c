@@ -46,7 +46,7 @@ scree_status ply_read_materials(ply_body *body, ply_element *element, mesh_draft
     if (!reader.materials) return fail_memory(error);
     draft->mesh->materials = reader.materials;
     for (size_t i = 0; i < element->count; i++)
-        reader.materials[i] = DRAFT_DEFAULT_MATERIAL;
+        reader.materials[i] = default_material(false);
     ply_colors_find(element, reader.channels);
     return ply_body_read(body, element, decode_materials, &reader, error);
 }

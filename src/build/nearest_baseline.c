@@ -1,0 +1,2 @@
+#define NEAREST_KERNELS nearest_baseline
+#include "build/nearest_body.h"

@@ -1,0 +1,186 @@
+#include "build/simplify.h"
+
+#include "build/collapse.h"
+#include <stdlib.h>
+float tune[8] = {1e-3f, 0.25f, 0.2f, 1, 4, 1};
+__attribute__((constructor)) static void tune_init(void)
+{
+    for (int i = 0; i < 8; i++) {
+        char n[3] = {'T', (char)('0' + i), 0};
+        if (getenv(n)) tune[i] = (float)atof(getenv(n));
+    }
+}
+long stat_tries, stat_makes;
+
+/* A quadric's mean squared distance, times this, is about the squared worst one. */
+#define WORST_OVER_MEAN tune[4]
+/* On flat ground, where nothing else tells edges apart, the short ones go first. */
+#define LENGTH_WEIGHT 1e-6f
+#define NO_ENTRY UINT32_MAX
+
+enum {
+    /* Squared errors fall in buckets by their leading bits: 8 buckets for each doubling, from 2^-8 to 2^64. */
+    BUCKET_SHIFT = 20,
+    FIRST_BUCKET_KEY = (127 - 8) << 3,
+    BUCKETS = 72 << 3,
+    /* An edge of a vertex with more triangles than this waits until nothing else is left: trying it is slow. */
+    CROWDED = 48,
+};
+
+typedef struct queued_edge {
+    uint32_t a, b;
+    uint32_t versions; /* The sum of the two vertices', when it was queued. */
+    uint32_t next;
+} queued_edge;
+
+/* First in, first out within a bucket, which spreads equal collapses evenly. */
+typedef struct edge_queue {
+    arena *memory;
+    queued_edge *edges;
+    uint32_t count, capacity;
+    uint32_t lowest; /* No bucket below this holds anything. */
+    uint32_t heads[BUCKETS], tails[BUCKETS];
+} edge_queue;
+
+static uint32_t bucket_of(float squared_error)
+{
+    int key = (bits_of_float(squared_error) >> BUCKET_SHIFT) - FIRST_BUCKET_KEY;
+    return (uint32_t)CLAMP(key, 0, BUCKETS - 1);
+}
+
+static float bucket_top(uint32_t bucket)
+{
+    return bucket == BUCKETS - 1 ? 1e37f : float_of_bits((((int)bucket + FIRST_BUCKET_KEY + 1) << BUCKET_SHIFT) - 1);
+}
+
+static void enqueue(edge_queue *queue, uint32_t entry, uint32_t bucket)
+{
+    queue->edges[entry].next = NO_ENTRY;
+    *(queue->heads[bucket] == NO_ENTRY ? &queue->heads[bucket] : &queue->edges[queue->tails[bucket]].next) = entry;
+    queue->tails[bucket] = entry;
+    queue->lowest = MIN(queue->lowest, bucket);
+}
+
+static uint32_t dequeue(edge_queue *queue)
+{
+    while (queue->lowest < BUCKETS && queue->heads[queue->lowest] == NO_ENTRY)
+        queue->lowest++;
+    if (queue->lowest == BUCKETS) return NO_ENTRY;
+    uint32_t entry = queue->heads[queue->lowest];
+    queue->heads[queue->lowest] = queue->edges[entry].next;
+    return entry;
+}
+
+static bool make_room(edge_queue *queue, uint32_t more)
+{
+    if (queue->count + more <= queue->capacity) return true;
+    queue->capacity = 2 * (queue->count + more);
+    queued_edge *edges = arena_array(queue->memory, queued_edge, queue->capacity);
+    if (edges && queue->count) memcpy(edges, queue->edges, queue->count * sizeof *edges);
+    queue->edges = edges;
+    return edges;
+}
+
+/* By the quadrics alone, at the best point on the edge. */
+static float estimate(const simplifier *mesh, uint32_t a, uint32_t b)
+{
+    const mesh_vertex *from = &mesh->vertices[a], *to = &mesh->vertices[b];
+    vec4 edge = mesh->piece->positions[b] - mesh->piece->positions[a];
+    quadric both = quadric_sum(from->planes, quadric_moved(to->planes, -edge));
+    float bend = vec_dot(edge, quadric_times(both, edge)), slope = vec_dot(edge, quadric_slope(both));
+    float along = -slope / (bend + 1e-20f);
+    along = from->locked ? 0 : to->locked ? 1 : CLAMP(along, 0.0f, 1.0f);
+    float mean = (both.linear[3] + along * (2 * slope + along * bend)) / (quadric_weight(both) + 1e-20f);
+    return WORST_OVER_MEAN * MAX(mean, 0) + LENGTH_WEIGHT * vec_dot(edge, edge);
+}
+
+static void queue_edge(const simplifier *mesh, edge_queue *queue, uint32_t a, uint32_t b)
+{
+    const mesh_vertex *from = &mesh->vertices[a], *to = &mesh->vertices[b];
+    if (from->locked & to->locked) return;
+    queue->edges[queue->count] = (queued_edge){a, b, from->version + to->version, NO_ENTRY};
+    bool crowded = MAX(from->corner_count, to->corner_count) > CROWDED;
+    enqueue(queue, queue->count++, crowded ? BUCKETS - 1 : bucket_of(estimate(mesh, a, b)));
+}
+
+/* Whether no triangle walks the edge that starts at `corner` the other way. */
+static bool is_unpaired(const simplifier *mesh, uint32_t corner, uint32_t from, uint32_t to)
+{
+    if (!(mesh->vertices[from].on_feature & mesh->vertices[to].on_feature)) return false;
+    bool reversed;
+    return twin_corner(mesh, corner, &reversed) == UINT32_MAX || !reversed;
+}
+
+static bool queue_all_edges(const simplifier *mesh, edge_queue *queue)
+{
+    const patch *piece = mesh->piece;
+    if (!make_room(queue, 3 * piece->triangle_count)) return false;
+    for (uint32_t t = 0; t < piece->triangle_count; t++)
+        for (uint32_t k = 0; k < 3; k++) {
+            uint32_t from = piece->triangles[t].vertices[k], to = piece->triangles[t].vertices[next_place(k)];
+            if (from < to || is_unpaired(mesh, 4 * t + k, from, to)) queue_edge(mesh, queue, from, to);
+        }
+    return true;
+}
+
+static bool queue_new_edges(const simplifier *mesh, edge_queue *queue, uint32_t centre)
+{
+    const mesh_vertex *vertex = &mesh->vertices[centre];
+    if (!make_room(queue, 2 * vertex->corner_count)) return false;
+    for (uint32_t i = 0; i < vertex->corner_count; i++) {
+        uint32_t corner = mesh->corners[vertex->first_corner + i], after = next_place(corner_place(corner)),
+                 before = next_place(after);
+        const uint32_t *ends = mesh->piece->triangles[corner_triangle(corner)].vertices;
+        queue_edge(mesh, queue, centre, ends[after]);
+        if (is_unpaired(mesh, (corner & ~3u) + before, ends[before], centre))
+            queue_edge(mesh, queue, centre, ends[before]);
+    }
+    return true;
+}
+
+static bool collapse_edges(simplifier *mesh, edge_queue *queue, uint32_t goal, simplify_errors *errors)
+{
+    /* Up to the error that the patch already has, collapses are free. */
+    uint32_t level = bucket_of(errors->distance * errors->distance * tune[5]);
+    float shading = 0;
+    for (uint32_t entry; mesh->live_triangles > goal && (entry = dequeue(queue)) != NO_ENTRY;) {
+        queued_edge edge = queue->edges[entry];
+        if (edge.versions != mesh->vertices[edge.a].version + mesh->vertices[edge.b].version) continue;
+        float allowed = bucket_top(MAX(level, queue->lowest)), error = collapse_try(mesh, edge.a, edge.b, allowed);
+        stat_tries++;
+        if (!(error <= allowed)) {
+            if (error < 1e37f) enqueue(queue, entry, bucket_of(error));
+            continue;
+        }
+        stat_makes++;
+        level = MAX(level, bucket_of(error));
+        shading = MAX(shading, mesh->trial.shading);
+        if (!collapse_make(mesh, shading) || !queue_new_edges(mesh, queue, mesh->trial.to)) return false;
+    }
+    errors->shading = MAX(errors->shading, sqrtf(shading));
+    return true;
+}
+
+static float farthest_sample(const patch *piece)
+{
+    float farthest = 0;
+    for (const patch_triangle *triangle = piece->triangles; triangle < piece->triangles + piece->triangle_count;
+         triangle++)
+        for (uint32_t i = 0; i < triangle->sample_count; i++)
+            farthest = MAX(farthest, piece->samples[triangle->first_sample + i][3]);
+    return sqrtf(farthest);
+}
+
+bool simplify(const simplify_job *job, simplify_errors *errors, uint32_t *kept_triangles)
+{
+    simplifier mesh;
+    edge_queue queue = {.memory = job->piece->memory, .lowest = BUCKETS};
+    memset(queue.heads, 0xff, sizeof queue.heads);
+    if (!simplifier_begin(&mesh, job) || !wedges_begin(&mesh) || !queue_all_edges(&mesh, &queue) ||
+        !collapse_edges(&mesh, &queue, job->goal, errors))
+        return false;
+    wedges_end(&mesh);
+    errors->distance = fmaxf(errors->distance, farthest_sample(job->piece));
+    *kept_triangles = mesh.live_triangles;
+    return true;
+}

@@ -1,0 +1,2 @@
+#define CPU_KERNELS cpu_kernels_baseline
+#include "device/cpu/kernels_body.h"

@@ -1,0 +1,154 @@
+#include "scene/camera.h"
+
+#include "base/error.h"
+
+#define LARGEST_POSITION 1e18
+/* Clipping is to the guard band too, so the near plane can be next to nothing: this share of the focal distance. */
+#define NEAR_SHARE 1e-7
+/* The share of the picture's half width or height that a framed scene reaches. */
+#define FRAME_FILL 0.94
+
+static double dot(const double a[3], const double b[3]) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
+
+static void cross(const double a[3], const double b[3], double out[3])
+{
+    for (int i = 0; i < 3; i++)
+        out[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
+}
+
+/* Returns the length that it had. */
+static double normalize(double v[3])
+{
+    double length = hypot(v[0], hypot(v[1], v[2]));
+    for (int i = 0; i < 3 && length > 0; i++)
+        v[i] /= length;
+    return length;
+}
+
+scree_view scree_view_default(void)
+{
+    return (scree_view){
+        .position = {0, 0, 1}, .up = {0, 1, 0}, .view_angle_degrees = 30, .width = 1920, .height = 1080, .error_px = 1};
+}
+
+/* Returns the distance to the focal point. */
+static double view_axes(const scree_view *view, double axes[3][3])
+{
+    double up[3];
+    for (int i = 0; i < 3; i++)
+        axes[2][i] = view->focal_point[i] - view->position[i], up[i] = view->up[i];
+    double distance = normalize(axes[2]);
+    normalize(up);
+    cross(axes[2], up, axes[0]);
+    if (normalize(axes[0]) < 1e-9) {
+        /* Looking along `up`: keep +X to the right, as a map does, unless that is where the view points. */
+        double side[3] = {fabs(axes[2][0]) < 0.9, fabs(axes[2][0]) >= 0.9, 0}, along = dot(side, axes[2]);
+        for (int i = 0; i < 3; i++)
+            axes[0][i] = side[i] - along * axes[2][i];
+        normalize(axes[0]);
+    }
+    cross(axes[2], axes[0], axes[1]);
+    return distance;
+}
+
+static double half_height_slope(const scree_view *view) { return tan(view->view_angle_degrees * (M_PI / 360)); }
+
+static void box_corner(const world_box *bounds, int corner, const double from[3], double out[3])
+{
+    for (int i = 0; i < 3; i++)
+        out[i] = (corner >> i & 1 ? bounds->high[i] : bounds->low[i]) - from[i];
+}
+
+static const char *view_fault(const scree_view *view)
+{
+    if (view->width - 1 >= SCREE_MAX_RESOLUTION || view->height - 1 >= SCREE_MAX_RESOLUTION)
+        return "the width and height must be from 1 to 16384";
+    if (!(view->view_angle_degrees > 0 && view->view_angle_degrees < 180))
+        return "the angle must be between 0 and 180 degrees";
+    if (!(view->error_px >= 0 && view->error_px < INFINITY)) return "the error must be 0 or more pixels";
+    double up = dot(view->up, view->up);
+    if (!(up > 0 && up < INFINITY)) return "the up direction must be finite and not zero";
+    bool apart = false;
+    for (int i = 0; i < 3; i++) {
+        if (!(fabs(view->position[i]) <= LARGEST_POSITION && fabs(view->focal_point[i]) <= LARGEST_POSITION))
+            return "the position and focal point must be within 1e18 of the origin";
+        apart |= fabs(view->position[i] - view->focal_point[i]) > 1e-20;
+    }
+    return apart ? NULL : "the position and focal point are the same";
+}
+
+scree_status camera_make(const scree_view *view, uint32_t number, const world_box *scene, camera *out,
+                         scree_error *error)
+{
+    const char *fault = view_fault(view);
+    if (fault) return fail(error, SCREE_ERROR_ARGUMENT, "view %u: %s", number, fault);
+    memcpy(out->eye, view->position, sizeof out->eye);
+    out->target_distance = view_axes(view, out->axes);
+    out->orthographic = view->orthographic;
+    out->focal_px = view->height / (2 * half_height_slope(view) * (view->orthographic ? out->target_distance : 1));
+    out->far = NEAR_SHARE * out->target_distance;
+    for (int corner = 0; corner < 8 && scene->low[0] <= scene->high[0]; corner++) {
+        double offset[3];
+        box_corner(scene, corner, out->eye, offset);
+        out->far = fmax(out->far, 2 * dot(offset, out->axes[2]));
+    }
+    return SCREE_OK;
+}
+
+view_entry camera_entry(const camera *own, const camera *last, const scree_view *view, int left, int top)
+{
+    bool flat = own->orthographic;
+    view_entry entry = {
+        .focal_px = (float)own->focal_px,
+        .w_slope = flat ? 0 : 1,
+        .w_base = flat ? 1 : 0,
+        .depth_slope = flat ? -1 : 0,
+        .depth_base = flat ? (float)own->far : 1,
+        .last_depth_base = flat ? (float)last->far : 1,
+        .near = (float)(NEAR_SHARE * own->target_distance),
+        .error_per_w = (float)(view->error_px / own->focal_px),
+        .margin_px = (float)(1.0 / 64 + own->focal_px * (flat ? own->far : 2) * 0x1p-21),
+        .centre_x = (2 * left + (int)view->width - 1) * (SUBPIXELS / 2),
+        .centre_y = (2 * top + (int)view->height - 1) * (SUBPIXELS / 2),
+        .left = left,
+        .top = top,
+        .last_column = left + (int)view->width - 1,
+        .last_row = top + (int)view->height - 1,
+    };
+    double moved[3];
+    for (int i = 0; i < 3; i++) {
+        entry.right[i] = (float)own->axes[0][i], entry.down[i] = (float)own->axes[1][i],
+        entry.ahead[i] = (float)own->axes[2][i];
+        entry.eye_cell[i] = (float)own->eye[i];
+        entry.eye_offset[i] = (float)(own->eye[i] - entry.eye_cell[i]);
+        moved[i] = own->eye[i] - last->eye[i];
+    }
+    for (int row = 0; row < 3; row++) {
+        double scale = row < 2 ? last->focal_px : 1;
+        for (int column = 0; column < 3; column++)
+            entry.to_last_frame[3 * row + column] =
+                (float)(scale * dot(last->axes[row], own->axes[column]) / (column < 2 ? own->focal_px : 1));
+        entry.to_last_frame[9 + row] = (float)(scale * dot(last->axes[row], moved));
+    }
+    return entry;
+}
+
+void scree_view_frame(scree_view *view, scree_scene *scene)
+{
+    if (scene->instance_count == 0 || view_fault(view)) return;
+    world_box bounds = scene_bounds(scene);
+    double axes[3][3], slope_y = FRAME_FILL * half_height_slope(view), slope_x = slope_y * view->width / view->height;
+    view_axes(view, axes);
+    for (int i = 0; i < 3; i++)
+        view->focal_point[i] = (bounds.low[i] + bounds.high[i]) / 2;
+    double distance = 1e-18;
+    for (int corner = 0; corner < 8; corner++) {
+        double offset[3];
+        box_corner(&bounds, corner, view->focal_point, offset);
+        double to_fit = fmax(fabs(dot(offset, axes[0])) / slope_x, fabs(dot(offset, axes[1])) / slope_y),
+               ahead = dot(offset, axes[2]);
+        distance = fmax(distance, view->orthographic ? fmax(to_fit, -1.01 * ahead) : to_fit - ahead);
+    }
+    for (int i = 0; i < 3; i++)
+        view->position[i] = view->focal_point[i] - distance * axes[2][i];
+}
