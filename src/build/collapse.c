@@ -1,12 +1,9 @@
 #include "build/collapse.h"
 
-#include <stdlib.h>
-extern float tune[8];
-
 /* How firmly a new vertex is held to its edge in the directions that its planes leave free. */
-#define STIFFNESS tune[0]
+#define STIFFNESS 1e-3f
 /* A triangle that turns over counts as an error of this share of the edge's length. */
-#define FLIP_ERROR tune[1]
+#define FLIP_ERROR 0.25f
 
 static void collect_fan(simplifier *mesh)
 {

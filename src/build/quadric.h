@@ -13,10 +13,11 @@ typedef struct quadric {
     vec4 linear;   /* b, then c. */
 } quadric;
 
-/* Of the plane through the vertex with the unit normal `normal`. */
-static inline quadric quadric_of_plane(vec4 normal, float weight)
+/* Of the plane with the unit normal `normal` that lies `height` above the vertex. */
+static inline quadric quadric_of_plane(vec4 normal, float height, float weight)
 {
-    return (quadric){normal * weight * normal, normal * weight * vec_yzx(normal), {0}};
+    vec4 linear = (vec4){-normal[0], -normal[1], -normal[2], height} * (height * weight);
+    return (quadric){normal * weight * normal, normal * weight * vec_yzx(normal), linear};
 }
 
 static inline quadric quadric_sum(quadric a, quadric b)

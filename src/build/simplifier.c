@@ -5,6 +5,15 @@
 /* How much more an open edge or a seam resists moving than a surface of its length squared. */
 #define FEATURE_WEIGHT 2.0f
 
+/* How far the source lies above a triangle, on average. Planes put there keep the levels from drifting away. */
+static float source_height(const patch *piece, const patch_triangle *triangle, vec4 normal)
+{
+    vec4 sum = {0}, corner = patch_corner(piece, triangle, 0);
+    for (uint32_t i = 0; i < triangle->sample_count; i++)
+        sum += piece->samples[triangle->first_sample + i] - corner;
+    return vec_dot(sum, normal) / (float)MAX(triangle->sample_count, 1);
+}
+
 static void list_corners(simplifier *mesh)
 {
     const patch *piece = mesh->piece;
@@ -20,7 +29,8 @@ static void list_corners(simplifier *mesh)
         const patch_triangle *triangle = &piece->triangles[t];
         vec4 normal = patch_normal(piece, triangle);
         float area = vec_length(normal);
-        quadric plane = quadric_of_plane(normal / MAX(area, 1e-20f), area);
+        normal /= MAX(area, 1e-20f);
+        quadric plane = quadric_of_plane(normal, source_height(piece, triangle, normal), area);
         for (uint32_t k = 0; k < 3; k++) {
             mesh_vertex *vertex = &mesh->vertices[triangle->vertices[k]];
             mesh->corners[vertex->first_corner + vertex->corner_count++] = 4 * t + k;
@@ -107,8 +117,8 @@ static bool add_features(simplifier *mesh)
             float length = vec_length(edge);
             for (int end = 0; end < 2; end++) {
                 quadric *planes = &mesh->vertices[ends[end]].planes;
-                *planes = quadric_sum(*planes, quadric_of_plane(across, FEATURE_WEIGHT * length * length));
-                mesh->features[ends[end]] = quadric_sum(mesh->features[ends[end]], quadric_of_plane(across, length));
+                *planes = quadric_sum(*planes, quadric_of_plane(across, 0, FEATURE_WEIGHT * length * length));
+                mesh->features[ends[end]] = quadric_sum(mesh->features[ends[end]], quadric_of_plane(across, 0, length));
             }
         }
     return true;

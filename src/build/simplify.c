@@ -1,19 +1,9 @@
 #include "build/simplify.h"
 
 #include "build/collapse.h"
-#include <stdlib.h>
-float tune[8] = {1e-3f, 0.25f, 0.2f, 1, 4, 1};
-__attribute__((constructor)) static void tune_init(void)
-{
-    for (int i = 0; i < 8; i++) {
-        char n[3] = {'T', (char)('0' + i), 0};
-        if (getenv(n)) tune[i] = (float)atof(getenv(n));
-    }
-}
-long stat_tries, stat_makes;
 
 /* A quadric's mean squared distance, times this, is about the squared worst one. */
-#define WORST_OVER_MEAN tune[4]
+#define WORST_OVER_MEAN 1.5f
 /* On flat ground, where nothing else tells edges apart, the short ones go first. */
 #define LENGTH_WEIGHT 1e-6f
 #define NO_ENTRY UINT32_MAX
@@ -141,18 +131,16 @@ static bool queue_new_edges(const simplifier *mesh, edge_queue *queue, uint32_t 
 static bool collapse_edges(simplifier *mesh, edge_queue *queue, uint32_t goal, simplify_errors *errors)
 {
     /* Up to the error that the patch already has, collapses are free. */
-    uint32_t level = bucket_of(errors->distance * errors->distance * tune[5]);
+    uint32_t level = bucket_of(errors->distance * errors->distance);
     float shading = 0;
     for (uint32_t entry; mesh->live_triangles > goal && (entry = dequeue(queue)) != NO_ENTRY;) {
         queued_edge edge = queue->edges[entry];
         if (edge.versions != mesh->vertices[edge.a].version + mesh->vertices[edge.b].version) continue;
         float allowed = bucket_top(MAX(level, queue->lowest)), error = collapse_try(mesh, edge.a, edge.b, allowed);
-        stat_tries++;
         if (!(error <= allowed)) {
             if (error < 1e37f) enqueue(queue, entry, bucket_of(error));
             continue;
         }
-        stat_makes++;
         level = MAX(level, bucket_of(error));
         shading = MAX(shading, mesh->trial.shading);
         if (!collapse_make(mesh, shading) || !queue_new_edges(mesh, queue, mesh->trial.to)) return false;

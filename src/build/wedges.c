@@ -5,13 +5,12 @@
  * Hoppe (Visualization 1999), worked out on the spot. Wedges join where the collapsed edge connects them, so seams
  * stay seams. */
 #include "build/collapse.h"
-extern float tune[8];
 
 /* A difference in normal or colour over an area counts as this times the difference times the area's width. */
-#define NORMAL_WEIGHT tune[2]
+#define NORMAL_WEIGHT 0.15f
 #define COLOR_WEIGHT 0.5f
 /* How many of its own widths a triangle's variation is trusted for. UVs are linear far more often than the rest. */
-#define SHADE_REACH tune[3]
+#define SHADE_REACH 0.5f
 #define UV_REACH 64.0f
 /* Flat-shaded facets that turn by less than this are smoothed together, when that costs no error. */
 #define SMOOTH_COSINE 0.8f

@@ -36,7 +36,6 @@ typedef struct binning {
 bool tiles_reset(tile_grid *grid, int width, int height)
 {
     grid->x_shift = LARGEST_X_SHIFT, grid->y_shift = LARGEST_Y_SHIFT;
-    if (getenv("TX")) grid->x_shift = atoi(getenv("TX")), grid->y_shift = atoi(getenv("TY"));
     for (;;) {
         grid->columns = ((width - 1) >> grid->x_shift) + 1;
         grid->rows = ((height - 1) >> grid->y_shift) + 1;
