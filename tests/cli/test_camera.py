@@ -26,7 +26,8 @@ class Framing(ToolTest):
         ):
             drawn = self.depth(f"render torus.ply --resolution 96x64 {flags}") > 0
             self.assertEqual(drawn.sum(), drawn[1:-1, 1:-1].sum(), flags)
-            self.assertGreater(max(drawn.any(0).mean(), drawn.any(1).mean()), 0.5, flags)
+            # It is the bounding box that is fitted, and a wide angle enlarges its near corners.
+            self.assertGreater(max(drawn.any(0).mean(), drawn.any(1).mean()), 0.4, flags)
 
     def test_eye_is_slightly_above_for_any_up(self):
         for name, axis in AXES.items():
