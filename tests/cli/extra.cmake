@@ -15,5 +15,6 @@ foreach(script IN LISTS cli_tests)
     string(REGEX REPLACE ".*/test_(.*)\\.py" "\\1" name ${script})
     add_test(NAME cli_${name} COMMAND ${SCREE_PYTHON} -B -m unittest test_${name}
              WORKING_DIRECTORY ${CMAKE_CURRENT_LIST_DIR})
-    set_tests_properties(cli_${name} PROPERTIES ENVIRONMENT SCREE=$<TARGET_FILE:scree_cli> TIMEOUT 300)
+    set_tests_properties(cli_${name} PROPERTIES TIMEOUT 300
+                         ENVIRONMENT "SCREE=$<TARGET_FILE:scree_cli>;SCREE_SANITIZE=${SCREE_SANITIZE}")
 endforeach()

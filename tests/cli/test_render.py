@@ -1,5 +1,7 @@
 """What render and demo write, against scenes whose picture is known."""
 
+import os
+import unittest
 from pathlib import Path
 
 import numpy as np
@@ -114,6 +116,12 @@ class Colour(ToolTest):
 
 
 class Demo(ToolTest):
+    def test_sketch_has_ground_below_and_sky_above(self):
+        ground = self.depth("demo sketch --resolution 160x90") > 0
+        self.assertTrue(ground[-20:].all())
+        self.assertFalse(ground[:4].any())
+
+    @unittest.skipIf(os.environ.get("SCREE_SANITIZE"), "slow under sanitizers, and the sketch runs the same code")
     def test_draws_over_a_billion_triangles_to_demo_png(self):
         self.assertGreater(self.report("demo --resolution 160x90")["triangles"], 1e9)
         self.assertGreater(picture("demo.png").std(), 10)

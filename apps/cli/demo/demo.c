@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-static const char *const names[] = {"slope", NULL};
-static demo_builder *const builders[] = {demo_build_slope};
+static const char *const names[] = {"temple", "sketch", NULL};
+static demo_builder *const builders[] = {demo_build_temple, demo_build_sketch};
 
 static scree_status find_demo(const char *name, size_t *index, scree_error *error)
 {

@@ -16,6 +16,14 @@ double random_between(uint64_t *state, double low, double high)
     return low + (high - low) * scramble(*state);
 }
 
+vector random_vector(uint64_t *state, double reach)
+{
+    double xyz[3];
+    for (int axis = 0; axis < 3; axis++)
+        xyz[axis] = random_between(state, -reach, reach);
+    return vector_load(xyz);
+}
+
 vector random_direction(uint64_t *state)
 {
     double height = random_between(state, -1, 1);
@@ -57,4 +65,23 @@ double noise_fractal(vector point, int octaves)
         point = (vector){1.6 * point.y + 1.2 * point.z + 7.3, 1.6 * point.z - 1.2 * point.y + 1.9, 2 * point.x + 4.1};
     }
     return sum;
+}
+
+noise_cell noise_cells(vector point)
+{
+    double nearest = INFINITY, second = INFINITY, value = 0;
+    /* Seeds stay near the middle of their lattice cubes, so the eight around the point are enough. */
+    for (int corner = 0; corner < 8; corner++) {
+        vector cube = {floor(point.x) + (corner & 1), floor(point.y) + (corner >> 1 & 1),
+                       floor(point.z) + (corner >> 2)};
+        uint64_t random = (uint64_t)(int64_t)vector_dot(cube, (vector){1, 0x1p16, 0x1p32});
+        vector offset = vector_subtract(vector_add(cube, random_vector(&random, 0.36)), point);
+        double squared = vector_dot(offset, offset);
+        second = fmin(second, fmax(nearest, squared));
+        if (squared < nearest) {
+            nearest = squared;
+            value = random_between(&random, 0, 1);
+        }
+    }
+    return (noise_cell){(second - nearest) / 2, value};
 }
