@@ -17,6 +17,9 @@ include_directories(SYSTEM ${PEERS_PREFIX}/include)
 
 # The peers run where they are built, so their glue may use all that the processor has.
 add_compile_options(-march=native)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    add_compile_options(-mprefer-vector-width=512)
+endif()
 
 add_library(support STATIC support.c)
 target_link_libraries(support PUBLIC Threads::Threads m)

@@ -8,6 +8,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 enum { TILE = 32, MAX_LANES = 16, TRIAL_TILE_STRIDE = 11, TRIAL_ROUNDS = 3 };
@@ -50,6 +51,7 @@ static inline __attribute__((always_inline)) void trace_packet(const frame *imag
 {
     packet rays;
     _Alignas(64) int valid[MAX_LANES];
+#pragma GCC unroll 16
     for (int lane = 0; lane < lanes; lane++) {
         float x = (float)(left + (lane & 3)), y = (float)(top + (lane >> 2));
         for (int axis = 0; axis < 3; axis++) {
@@ -69,13 +71,14 @@ static inline __attribute__((always_inline)) void trace_packet(const frame *imag
     if (lanes == 1) rtcIntersect1(image->scene, &rays.of_1, arguments);
     if (lanes == 8) rtcIntersect8(valid, image->scene, &rays.of_8, arguments);
     if (lanes == 16) rtcIntersect16(valid, image->scene, &rays.of_16, arguments);
-    int pitch = row_pitch(image);
-    for (int lane = 0; lane < lanes; lane++) {
-        int pixel = (top + (lane >> 2)) * pitch + left + (lane & 3);
-        float distance = rays.real[WORD(ray.tfar) * lanes + lane];
-        image->depth[pixel] = distance < INFINITY ? distance : 0;
-        image->triangle[pixel] = rays.whole[WORD(hit.primID) * lanes + lane];
-        image->instance[pixel] = rays.whole[WORD(hit.instPrimID) * lanes + lane];
+    float *distances = &rays.real[WORD(ray.tfar) * lanes];
+    for (int lane = 0; lane < lanes; lane++)
+        distances[lane] = distances[lane] < INFINITY ? distances[lane] : 0;
+    size_t row_bytes = (lanes == 1 ? 1 : 4) * sizeof(float);
+    for (int lane = 0, pixel = top * row_pitch(image) + left; lane < lanes; lane += 4, pixel += row_pitch(image)) {
+        memcpy(image->depth + pixel, distances + lane, row_bytes);
+        memcpy(image->triangle + pixel, &rays.whole[WORD(hit.primID) * lanes + lane], row_bytes);
+        memcpy(image->instance + pixel, &rays.whole[WORD(hit.instPrimID) * lanes + lane], row_bytes);
     }
 }
 
