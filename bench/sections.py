@@ -9,7 +9,7 @@ from pathlib import Path
 
 import meshes
 import numpy as np
-from workbench import HEIGHT, WIDTH, Run, Workbench
+from workbench import Run, Workbench
 
 Rows = Iterator[list[str]]
 CORES = len(os.sched_getaffinity(0))
@@ -76,7 +76,7 @@ def frames(bench: Workbench) -> Rows:
         ours = bench.play(scene, "--until", "visibility", "--depth", bench.scratch / "depth.npy")
         theirs = bench.embree(scene).report
         depth = np.load(bench.scratch / "depth.npy")
-        traced = np.fromfile(bench.embree_depth(scene), np.float32).reshape(-1, theirs["row_pitch"])[:HEIGHT, :WIDTH]
+        traced = np.fromfile(bench.embree_depth(scene), np.float32).reshape(depth.shape)
         same = np.isclose(depth, traced, rtol=DEPTH_TOLERANCE, atol=0)[(depth > 0) | (traced > 0)].mean()
         times = versus(ours["frame_ms_median"], statistics.median(theirs["frame_ms"]), "ms")
         rays = f"{theirs['lanes']}{', coherent' * theirs['coherent']}"

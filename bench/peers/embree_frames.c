@@ -38,12 +38,16 @@ typedef struct frame {
     traversal mode;
     int width, height, tile_stride;
     vec eye, first_ray, per_column, per_row; /* Rays advance 1 along the view axis, so a hit's distance is its depth. */
-    float *depth;                            /* Rows are padded to whole tiles. */
+    float *depth;                            /* Tile by tile, which is kinder to the caches. */
     uint32_t *triangle, *instance;
 } frame;
 
 static int tiles_over(int pixels) { return (pixels + TILE - 1) / TILE; }
-static int row_pitch(const frame *image) { return TILE * tiles_over(image->width); }
+
+static int pixel_index(const frame *image, int x, int y)
+{
+    return ((y / TILE * tiles_over(image->width) + x / TILE) * TILE + y % TILE) * TILE + x % TILE;
+}
 
 /* Inlined, so that `lanes` is a constant. Lanes cover rows of four pixels. */
 static inline __attribute__((always_inline)) void trace_packet(const frame *image, int left, int top, int lanes,
@@ -75,7 +79,7 @@ static inline __attribute__((always_inline)) void trace_packet(const frame *imag
     for (int lane = 0; lane < lanes; lane++)
         distances[lane] = distances[lane] < INFINITY ? distances[lane] : 0;
     size_t row_bytes = (lanes == 1 ? 1 : 4) * sizeof(float);
-    for (int lane = 0, pixel = top * row_pitch(image) + left; lane < lanes; lane += 4, pixel += row_pitch(image)) {
+    for (int lane = 0, pixel = pixel_index(image, left, top); lane < lanes; lane += 4, pixel += TILE) {
         memcpy(image->depth + pixel, distances + lane, row_bytes);
         memcpy(image->triangle + pixel, &rays.whole[WORD(hit.primID) * lanes + lane], row_bytes);
         memcpy(image->instance + pixel, &rays.whole[WORD(hit.instPrimID) * lanes + lane], row_bytes);
@@ -138,6 +142,17 @@ static traversal fastest_traversal(frame *image, const view *camera)
     return fastest;
 }
 
+static void write_depth(const frame *image, const char *path)
+{
+    size_t pixels = (size_t)image->width * (size_t)image->height;
+    float *rows = allocate(pixels, sizeof *rows), *next = rows;
+    for (int y = 0; y < image->height; y++)
+        for (int x = 0; x < image->width; x++)
+            *next++ = image->depth[pixel_index(image, x, y)];
+    file_write(path, rows, pixels * sizeof *rows);
+    free(rows);
+}
+
 int main(int argc, char **argv)
 {
     if (argc != 6 && argc != 7) die("usage: embree_frames MESH VIEWS WIDTH HEIGHT DEPTH_OUT [INSTANCES]");
@@ -156,18 +171,18 @@ int main(int argc, char **argv)
     }
     double setup_seconds = seconds_now() - start;
 
-    size_t pixels = (size_t)row_pitch(&image) * TILE * (size_t)tiles_over(image.height);
+    size_t pixels = (size_t)TILE * TILE * (size_t)tiles_over(image.width) * (size_t)tiles_over(image.height);
     image.depth = allocate(pixels, sizeof *image.depth);
     image.triangle = allocate(pixels, sizeof *image.triangle);
     image.instance = allocate(pixels, sizeof *image.instance);
     image.mode = fastest_traversal(&image, views);
     draw(&image, views, 1); /* Warms the caches and touches the buffers. */
 
-    printf("{\"setup_seconds\": %g, \"lanes\": %d, \"coherent\": %d, \"row_pitch\": %d, \"frame_ms\": [", setup_seconds,
-           image.mode.lanes, image.mode.flags == RTC_RAY_QUERY_FLAG_COHERENT, row_pitch(&image));
+    printf("{\"setup_seconds\": %g, \"lanes\": %d, \"coherent\": %d, \"frame_ms\": [", setup_seconds, image.mode.lanes,
+           image.mode.flags == RTC_RAY_QUERY_FLAG_COHERENT);
     for (size_t i = 0; i < view_count; i++)
         printf("%s%g", i ? ", " : "", draw(&image, &views[i], 1));
     puts("]}");
-    file_write(argv[5], image.depth, pixels * sizeof *image.depth);
+    write_depth(&image, argv[5]);
     return 0;
 }
