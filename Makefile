@@ -17,7 +17,7 @@ endif
 CONFIGURE = CC='$(CC)' cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 RUFF := $(or $(shell command -v ruff),$(abspath $(BUILD))/ruff/bin/ruff)
 sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
-C_SOURCES = $(call sources,'*.c' '*.h')
+C_SOURCES = $(call sources,'*.c' '*.h' '*.glsl' '*.comp' '*.vert' '*.frag')
 
 .PHONY: all demo test-programs test lint-tools lint format clean
 .NOTPARALLEL:

@@ -18,10 +18,12 @@ if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     list(FILTER sources EXCLUDE REGEX "_(avx2|avx512)\\.c$")
 endif()
 
-add_library(scree ${sources})
+include(device/vulkan/shaders/shaders.cmake)
+
+add_library(scree ${sources} ${shader_words})
 add_library(scree::scree ALIAS scree)
-target_include_directories(scree PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
+target_include_directories(scree PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(scree PRIVATE SCREE_VERSION="${PROJECT_VERSION}"
     SCREE_SANITIZED=$<BOOL:$<1:${SCREE_SANITIZE}>>)
-target_include_directories(scree SYSTEM PRIVATE ${OPENEXR_INCLUDE_DIRS})
-target_link_libraries(scree PRIVATE PkgConfig::SCREE_CODECS ${OPENEXR_LINK_LIBRARIES} Threads::Threads m)
+target_include_directories(scree SYSTEM PRIVATE ${OPENEXR_INCLUDE_DIRS} ${VULKAN_HEADERS})
+target_link_libraries(scree PRIVATE PkgConfig::SCREE_CODECS ${OPENEXR_LINK_LIBRARIES} Threads::Threads ${CMAKE_DL_LIBS} m)

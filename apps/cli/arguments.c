@@ -94,11 +94,14 @@ scree_status arguments_read(const command *verb, char *const *words, request *as
             flags_ended = true;
         else if (!flags_ended && word[0] == '-' && word[1] != '\0')
             TRY(read_flag(verb, &words, asked, error));
+        else if (!verb->operands[0])
+            return FAIL_USAGE(error, "unexpected '%s': %s takes only flags", word, verb->name);
         else if (*operand)
             return FAIL_USAGE(error, "unexpected '%s': %s already has '%s'", word, verb->name, *operand);
         else
             *operand = word;
     }
-    if (!verb->operand_is_demo && !asked->input) return FAIL_USAGE(error, "%s needs a file to read", verb->name);
+    if (verb->operands[0] && !verb->operand_is_demo && !asked->input)
+        return FAIL_USAGE(error, "%s needs a file to read", verb->name);
     return SCREE_OK;
 }

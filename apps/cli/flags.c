@@ -15,7 +15,8 @@ const char *const instruction_names[] = {"auto", "baseline", "avx2", "avx512", N
 const char *const stage_names[] = {"final", "visibility", NULL};
 static const char *const show_names[] = {"lit",   "triangles", "clusters", "groups",
                                          "level", "instances", "overdraw", NULL};
-static const char *const device_names[] = {"auto", "cpu", NULL};
+static const char *const device_names[] = {"auto", "cpu", "vulkan", NULL};
+static const char *const large_triangle_names[] = {"auto", "hardware", "compute", NULL};
 static const char *const sky_names[] = {"none", NULL};
 
 static const value_kind path = {.read = read_path, .expected = "a file name"};
@@ -40,6 +41,8 @@ static const value_kind instructions = {.read = read_choice, .choices = instruct
 static const value_kind stage = {.read = read_choice, .choices = stage_names};
 static const value_kind show = {.read = read_choice, .choices = show_names};
 static const value_kind device = {.read = read_choice, .choices = device_names};
+static const value_kind large_triangles = {.read = read_choice, .choices = large_triangle_names};
+static const value_kind device_number = COUNT_UP_TO(SCREE_MAX_DEVICES);
 static const value_kind sky = {.read = read_choice, .choices = sky_names};
 
 #define INTO(member) .field = offsetof(request, member)
@@ -98,7 +101,11 @@ const flag flags[] = {
      .help = "Where surfaces have faded 63% into the sky. 0: no haze"},
     {FLAGS_DRAWING, "--no-occlusion", NULL, NULL, INTO(no_occlusion),
      .help = "Skip occlusion culling; the picture stays the same"},
-    {FLAGS_DRAWING, "--device", "NAME", &device, INTO(device), .help = "What draws. Default auto"},
+    {FLAGS_DRAWING, "--device", "NAME", &device, INTO(device),
+     .help = "What draws. Default auto: a GPU if there is one"},
+    {FLAGS_DRAWING, "--gpu", "N", &device_number, INTO(gpu), .help = "Draw with Vulkan device N of 'scree devices'"},
+    {FLAGS_DRAWING, "--large-triangles", "PATH", &large_triangles, INTO(large_triangles),
+     .help = "How a GPU draws them. Default auto: the way that measures faster"},
 
     {FLAGS_GENERAL, "--threads", "N", &threads, INTO(threads), .help = "Default: one per core. Never changes a result"},
     {FLAGS_GENERAL, "--instructions", "SET", &instructions, INTO(instructions),

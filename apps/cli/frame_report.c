@@ -25,6 +25,7 @@ json_t *frame_report_json(const shot *take, const scree_frame_stats *stats)
     json_object_set_new(report, "height", json_integer(take->path.views->height));
     json_object_set_new(report, "until", json_string(stage_names[take->frame.until]));
     json_object_set_new(report, "samples", json_integer(take->frame.samples));
+    json_object_set_new(report, "device", json_file_name(scree_renderer_device(take->renderer).name));
     json_object_set_new(report, "threads", json_integer(scree_context_threads(take->context)));
     json_object_set_new(report, "instructions", json_string(instructions_of(take)));
     json_object_set_new(report, "pass_ms", passes);

@@ -33,7 +33,8 @@ typedef struct request {
     bool json;
     uint64_t threads;
     optional_choice instructions; /* A scree_instructions. */
-    optional_choice device;
+    optional_choice device, large_triangles;
+    uint64_t gpu;
 
     optional_number precision;
 

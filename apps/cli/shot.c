@@ -26,6 +26,8 @@ static scree_status settle_stage(request *asked, scree_error *error)
 
 scree_status shot_prepare(request *asked, scree_error *error)
 {
+    if (asked->device.index == SCREE_DEVICE_CPU && (asked->gpu || asked->large_triangles.given))
+        return FAIL_USAGE(error, "--gpu and --large-triangles are for Vulkan, and do not go with --device cpu");
     TRY(camera_check(asked, error));
     TRY(pictures_check(asked, 0, error));
     TRY(settle_stage(asked, error));
@@ -70,6 +72,18 @@ static scree_status load_demo(shot *take, scree_view *view, scree_error *error)
     return SCREE_OK;
 }
 
+static scree_status open_device(shot *take, scree_error *error)
+{
+    const request *asked = take->asked;
+    scree_device_options options = scree_device_options_default();
+    options.device = asked->gpu ? SCREE_DEVICE_VULKAN : (scree_device)asked->device.index;
+    options.number = (uint32_t)asked->gpu;
+    options.large_triangles = (scree_large_triangles)asked->large_triangles.index;
+    TRY(scree_renderer_create(take->scene, &options, &take->renderer, error));
+    if (options.device != SCREE_DEVICE_CPU) terminal_say("device: %s", scree_renderer_device(take->renderer).name);
+    return SCREE_OK;
+}
+
 static scree_status set_up(shot *take, scree_error *error)
 {
     const request *asked = take->asked;
@@ -78,13 +92,14 @@ static scree_status set_up(shot *take, scree_error *error)
     if (asked->camera_path) TRY(camera_path_read(&take->path, asked->camera_path, &view, error));
 
     TRY(scree_scene_create(take->context, &take->scene, error));
+    TRY(open_device(take, error));
     TRY(asked->demo ? load_demo(take, &view, error) : load_input(take, &view, error));
     apply_frame_flags(asked, &take->frame);
     if (!asked->camera_path) {
         camera_apply_placement(asked, &view);
         TRY(camera_path_append(&take->path, &view, error));
     }
-    return scree_renderer_create(take->scene, &take->renderer, error);
+    return SCREE_OK;
 }
 
 scree_status shot_run(scree_context *context, const request *asked, shot_action *action, scree_error *error)

@@ -26,6 +26,7 @@ typedef enum scree_status {
     SCREE_ERROR_LIMIT,       /* Past one of the documented limits. */
     SCREE_ERROR_MEMORY,
     SCREE_ERROR_CANCELLED,
+    SCREE_ERROR_DEVICE, /* The GPU or its driver failed. The renderer must be made again. */
 } scree_status;
 
 typedef struct scree_error {
@@ -60,6 +61,8 @@ typedef struct scree_hooks {
 typedef struct scree_context_options {
     uint32_t threads;                /* Default 0: one per core. Never changes a result. */
     scree_instructions instructions; /* Default: the widest that the processor has. */
+    /* Where work is kept for the next run. Default NULL: scree in $XDG_CACHE_HOME or ~/.cache. "" keeps nothing. */
+    const char *cache_folder;
     scree_hooks hooks;
 } scree_context_options;
 

@@ -2,6 +2,7 @@
 #ifndef SCREE_RENDER_H
 #define SCREE_RENDER_H
 
+#include "scree/device.h"
 #include "scree/scene.h"
 
 #define SCREE_MAX_RESOLUTION 16384 /* Of a view's width and height. */
@@ -67,8 +68,10 @@ typedef enum scree_work {
     SCREE_WORK_CLUSTERS_TESTED,
     SCREE_WORK_CLUSTERS_FIRST_PASS,  /* Kept because the last frame's depth did not hide them. */
     SCREE_WORK_CLUSTERS_SECOND_PASS, /* Kept on a second look, against this frame's depth. */
-    SCREE_WORK_TRIANGLES_SET_UP,     /* Reached the rasterizer, once for each tile that their cluster touches. */
-    SCREE_WORK_TRIANGLES_DRAWN,      /* Of those, the ones whose pixels were tested. */
+    SCREE_WORK_TRIANGLES_SET_UP, /* Reached the rasterizer: on a CPU, once for each tile that their cluster touches. */
+    SCREE_WORK_TRIANGLES_DRAWN,  /* Of those, the ones whose pixels were tested. */
+    SCREE_WORK_TRIANGLES_LARGE,  /* Of those, the ones that took the path for large and clipped triangles. */
+    SCREE_WORK_TRIANGLES_HARDWARE, /* Of those, the ones that a GPU's raster hardware drew. */
     SCREE_WORK_PAGES_LOADED,
     SCREE_WORK_COUNT,
 } scree_work;
@@ -99,8 +102,10 @@ SCREE_API scree_frame_options scree_frame_options_default(void);
 SCREE_API const char *scree_pass_name(scree_pass pass);
 SCREE_API const char *scree_work_name(scree_work work);
 
-SCREE_API scree_status scree_renderer_create(scree_scene *scene, scree_renderer **out, scree_error *error);
+SCREE_API scree_status scree_renderer_create(scree_scene *scene, const scree_device_options *options,
+                                             scree_renderer **out, scree_error *error);
 SCREE_API void scree_renderer_destroy(scree_renderer *renderer);
+SCREE_API scree_device_info scree_renderer_device(const scree_renderer *renderer);
 
 /* Draws all `views` in one pass, loading the pages that they need. The image depends on the scene, the views and
  * the options, never on earlier frames. `stats` may be NULL. */

@@ -4,6 +4,7 @@
 
 #include "scree/asset.h"
 #include "scree/context.h"
+#include "scree/device.h"
 #include "scree/image.h"
 #include "scree/mesh.h"
 #include "scree/render.h"

@@ -34,6 +34,8 @@ scree_status scree_context_create(const scree_context_options *options, scree_co
         .threads = chosen.threads ? chosen.threads : system_core_count(),
         .instructions = chosen.instructions ? chosen.instructions : system_best_instructions(),
     };
+    if (!system_cache_folder(chosen.cache_folder, settings.cache_folder))
+        return fail(error, SCREE_ERROR_LIMIT, "the cache folder's name is too long");
     if (!settings.hooks.allocate) {
         settings.hooks.allocate = system_allocate;
         settings.hooks.release = system_release;

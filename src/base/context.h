@@ -4,11 +4,14 @@
 
 #include "scree/context.h"
 
+#include <limits.h>
+
 struct scree_context {
     scree_hooks hooks; /* `allocate` and `release` are never NULL. */
     uint32_t threads;
     scree_instructions instructions;
-    struct thread_pool *pool; /* NULL with one thread or with the caller's own tasks. */
+    char cache_folder[PATH_MAX]; /* Empty for none. It may not exist yet. */
+    struct thread_pool *pool;    /* NULL with one thread or with the caller's own tasks. */
 };
 
 /* The address of NAME_baseline, NAME_avx2 or NAME_avx512, whichever the context uses. */

@@ -246,6 +246,16 @@ scree_status file_write_whole(const char *path, file_producer *produce, const vo
     return replace_file(path, &old, produce, argument, error);
 }
 
+bool folder_make(const char *path)
+{
+    if (mkdir(path, S_IRWXU) == 0 || errno == EEXIST) return true;
+    const char *slash = strrchr(path, '/');
+    if (errno != ENOENT || !slash || slash == path) return false;
+    char above[PATH_MAX];
+    snprintf(above, sizeof above, "%.*s", (int)(slash - path), path);
+    return folder_make(above) && (mkdir(path, S_IRWXU) == 0 || errno == EEXIST);
+}
+
 bool path_has_extension(const char *path, const char *extension)
 {
     size_t path_length = strlen(path), length = strlen(extension);

@@ -23,6 +23,9 @@ void input_close(input_file *file);
 typedef scree_status file_producer(FILE *stream, const void *argument, scree_error *error);
 scree_status file_write_whole(const char *path, file_producer *produce, const void *argument, scree_error *error);
 
+/* Makes a folder, and those above it, for this user alone. True when it then exists. */
+bool folder_make(const char *path);
+
 /* In any letter case; `extension` includes the dot. */
 bool path_has_extension(const char *path, const char *extension);
 

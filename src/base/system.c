@@ -1,6 +1,9 @@
 #include "base/system.h"
 
+#include <dlfcn.h>
+#include <limits.h>
 #include <sched.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <time.h>
@@ -29,6 +32,24 @@ scree_instructions system_best_instructions(void)
     if (avx2) return SCREE_INSTRUCTIONS_AVX2;
 #endif
     return SCREE_INSTRUCTIONS_BASELINE;
+}
+
+bool system_cache_folder(const char *given, char *folder)
+{
+    /* The XDG Base Directory Specification has relative paths ignored. */
+    const char *base = secure_getenv("XDG_CACHE_HOME"), *home = secure_getenv("HOME");
+    int length = given                    ? snprintf(folder, PATH_MAX, "%s", given)
+                 : base && base[0] == '/' ? snprintf(folder, PATH_MAX, "%s/scree", base)
+                 : home && home[0] == '/' ? snprintf(folder, PATH_MAX, "%s/.cache/scree", home)
+                                          : snprintf(folder, PATH_MAX, "%s", "");
+    return length < PATH_MAX - NAME_MAX;
+}
+
+void *system_find_symbol(const char *library, const char *symbol, const char **cause)
+{
+    void *handle = dlopen(library, RTLD_NOW | RTLD_LOCAL), *address = handle ? dlsym(handle, symbol) : NULL;
+    if (!address) *cause = dlerror();
+    return address;
 }
 
 double system_milliseconds(void)

@@ -8,6 +8,12 @@
 uint32_t system_core_count(void);
 scree_instructions system_best_instructions(void);
 
+/* Copies `given`, or with NULL the user's default, into PATH_MAX bytes. False when it leaves no room for file names. */
+bool system_cache_folder(const char *given, char *folder);
+
+/* Loads a shared library for the rest of the process and finds a symbol in it. On failure gives NULL and the cause. */
+void *system_find_symbol(const char *library, const char *symbol, const char **cause);
+
 /* A steady clock. */
 double system_milliseconds(void);
 

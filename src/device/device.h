@@ -27,6 +27,7 @@ typedef struct device device;
 
 struct device {
     const scree_context *context;
+    scree_device_info info;
     void (*destroy)(device *);
 
     /* With `host`, which must then outlive the buffer, a device that can reach it uses it in place. */
@@ -43,7 +44,7 @@ struct device {
     void (*dispatch)(device *, kernel_id kernel, pass_args pass, int items);
     /* Draws the visible clusters that are not yet drawn, onto an empty target in the first pass, and leaves level 0
      * of the depth pyramid. */
-    void (*rasterize)(device *, pass_args pass);
+    void (*rasterize)(device *, pass_args pass, const device_buffer *visibility);
 
     /* The time since the last mark, or since `set_frame`, counts toward `pass`. */
     void (*mark)(device *, scree_pass pass);
@@ -51,7 +52,17 @@ struct device {
     scree_status (*finish)(device *, double *pass_ms, scree_error *error);
 };
 
+scree_status device_create(const scree_context *context, const scree_device_options *options, device **out,
+                           scree_error *error);
+
+scree_device_info cpu_device_info(void);
 scree_status cpu_device_create(const scree_context *context, device **out, scree_error *error);
+
+/* Fills up to `capacity` and returns the number filled. When there is no Vulkan, one entry says why. */
+uint32_t vulkan_list_devices(scree_device_info *infos, uint32_t capacity);
+/* With SCREE_DEVICE_AUTO, succeeds with *out NULL when there is no usable GPU. */
+scree_status vulkan_device_create(const scree_context *context, const scree_device_options *options, device **out,
+                                  scree_error *error);
 
 void device_write(device *target, const device_buffer *buffer, size_t offset, const void *data, size_t bytes);
 
@@ -62,6 +73,7 @@ static inline words buffer_words(const device_buffer *buffer) { return (words){b
 
 static inline int queue_item_words(int queue)
 {
+    if (queue >= QUEUE_HARDWARE) return PIECE_WORDS;
     return queue == QUEUE_PLACEMENTS ? PLACEMENT_WORDS : queue == QUEUE_VISIBLE ? VISIBLE_WORDS : ITEM_WORDS;
 }
 

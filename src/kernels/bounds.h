@@ -6,7 +6,8 @@
 
 /* Boxes and their depths are widened by these shares, which cover the rounding of what is inside them. */
 #define BOX_SLACK 1e-6f
-#define DEPTH_SLACK 1.0001f
+#define DEPTH_SLACK 1e-4f
+#define SIDEWAYS_SLACK 5e-7f /* Of the distance. */
 
 STRUCT(boxx) { v3x low, high; };
 
@@ -36,6 +37,13 @@ KERNEL maskx beyond_sides(view_entry view, v3x row, v3x z_row, f32x centre, f32x
                   beyond_plane(mad3(z_row, edge * view.w_slope, row), -centre - edge * w, reach));
 }
 
+/* No point at `z` or beyond is stored with a greater depth. */
+KERNEL f32x nearest_depth(view_entry view, f32x z, f32x per_w)
+{
+    f32x depth = view_depth(view, maxx(z - view.z_margin, 0.5f * view.near), per_w);
+    return invert_depth(mad(absx(depth), DEPTH_SLACK, depth), depth_inversion(depth));
+}
+
 KERNEL footprint project_box(view_entry view, affinex m, boxx box, maskx live)
 {
     v3x middle = scale3(add3(box.low, box.high), splat(0.5f));
@@ -49,13 +57,13 @@ KERNEL footprint project_box(view_entry view, affinex m, boxx box, maskx live)
     print.in_front = near_z > view.near;
     f32x w = view_w(view, print.centre.z), near_w = view_w(view, near_z);
     f32x per_w = 1.0f / w, per_near_w = 1.0f / near_w;
-    print.nearest =
-        pick(print.in_front, mad(near_z, view.depth_slope, view.depth_base) * per_near_w * DEPTH_SLACK, HUGE_FLOAT);
+    print.nearest = pick(print.in_front, nearest_depth(view, near_z, per_near_w), HUGE_FLOAT);
 
     /* Measured across the line of sight through the centre, which keeps boxes tight at the edges of a wide view. */
     f32x x = print.centre.x * per_w, y = print.centre.y * per_w;
-    f32x x_reach = mad(dot3(abs3(mad3(m.z, -x * view.w_slope, m.x)), reach), per_near_w, view.margin_px);
-    f32x y_reach = mad(dot3(abs3(mad3(m.z, -y * view.w_slope, m.y)), reach), per_near_w, view.margin_px);
+    f32x margin = mad(print.centre.z * per_w, SIDEWAYS_SLACK * view.focal_px, view.margin_px);
+    f32x x_reach = mad(dot3(abs3(mad3(m.z, -x * view.w_slope, m.x)), reach), per_near_w, margin);
+    f32x y_reach = mad(dot3(abs3(mad3(m.z, -y * view.w_slope, m.y)), reach), per_near_w, margin);
     x += float_of_int(view.centre_x) / SUBPIXELS;
     y += float_of_int(view.centre_y) / SUBPIXELS;
     float left = float_of_int(view.left), right = float_of_int(view.last_column);
@@ -138,7 +146,7 @@ KERNEL maskx is_hidden(frame_buffer frame, int late, view_entry view, footprint 
              per_old_w = 1.0f / view_w(view, was.z);
         x_shift = was.x * per_old_w - print.centre.x * per_w + 0.5f;
         y_shift = was.y * per_old_w - print.centre.y * per_w + 0.5f;
-        nearest = mad(near_z, view.depth_slope, view.last_depth_base) / view_w(view, near_z) * DEPTH_SLACK;
+        nearest = nearest_depth(view, near_z, 1.0f / view_w(view, near_z));
         testable = both(testable, near_z > view.near);
     }
     float left = float_of_int(view.left), right = float_of_int(view.last_column);

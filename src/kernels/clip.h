@@ -5,6 +5,7 @@
 #ifndef SCREE_KERNELS_CLIP_H
 #define SCREE_KERNELS_CLIP_H
 
+#include "kernels/cluster.h"
 #include "kernels/triangle.h"
 
 #define CLIP_PLANES 5
@@ -22,7 +23,7 @@ KERNEL f32x clip_distance(view_entry view, v3x point, int plane)
 {
     if (plane == 0) return point.z - view.near;
     f32x across = plane < 3 ? point.x : point.y;
-    return view_w(view, point.z) * GUARD_BAND_PX + ((plane & 1) != 0 ? across : -across);
+    return mad(view_w(view, point.z), GUARD_BAND_PX, (plane & 1) != 0 ? across : -across);
 }
 
 KERNEL v3x cut_edge(view_entry view, v3x inside, v3x outside, int plane)
@@ -56,6 +57,40 @@ KERNEL polygon clip_triangle(view_entry view, v3x a, v3x b, v3x c)
         }
     }
     return shape;
+}
+
+STRUCT(snapped_polygon)
+{
+    corner corners[MAX_POLYGON];
+    int count;
+};
+
+#define lane_zero(value) first_lane(splat_mask(true), value)
+#define spread_lane_zero(value) splat(float_of_bits(lane_zero(as_i32(value))))
+
+KERNEL v3x hit_corner(frame_buffer frame, int hit, int number)
+{
+    int visible = hit >> HIT_TRIANGLE_BITS, cluster = visible_word(frame, visible, VISIBLE_CLUSTER);
+    int vertices = FRAME.pool.at[cluster + CLUSTER_HEADER_WORDS + bit_field(hit, 0, HIT_TRIANGLE_BITS)];
+    v3x onward = load_positions(FRAME.pool, cluster, bit_field(vertices, 8 * number, 8));
+    return transform_point(placement_matrix(frame, visible_word(frame, visible, VISIBLE_PLACEMENT)),
+                           v3(spread_lane_zero(onward.x), spread_lane_zero(onward.y), spread_lane_zero(onward.z)));
+}
+
+/* What is left of a visible cluster's triangle, as a fan around the first corner. */
+KERNEL snapped_polygon clip_hit(frame_buffer frame, int hit)
+{
+    view_entry view = placement_view(frame, visible_word(frame, hit >> HIT_TRIANGLE_BITS, VISIBLE_PLACEMENT));
+    polygon shape =
+        clip_triangle(view, hit_corner(frame, hit, 0), hit_corner(frame, hit, 1), hit_corner(frame, hit, 2));
+    snapped_polygon fan;
+    fan.count = shape.count;
+    for (int i = 0; i < shape.count; i++) {
+        snapped vertex = snap_inside(view, shape.corners[i]);
+        corner own = {lane_zero(vertex.x), lane_zero(vertex.y), float_of_bits(lane_zero(as_i32(vertex.depth)))};
+        fan.corners[i] = own;
+    }
+    return fan;
 }
 
 #endif

@@ -9,13 +9,13 @@
 #include "kernels/bounds.h"
 #include "kernels/queues.h"
 
-STRUCT(queue_item) { int lanes, owner, place, page; };
+STRUCT(queue_item) { int number, lanes, owner, place, page; };
 
 KERNEL queue_item read_item(frame_buffer frame, int queue, int item)
 {
     words items = FRAME.queues[queue];
     int at = item * ITEM_WORDS;
-    queue_item read = {items.at[at + ITEM_LANES], items.at[at + ITEM_OWNER], items.at[at + ITEM_PLACE],
+    queue_item read = {item, items.at[at + ITEM_LANES], items.at[at + ITEM_OWNER], items.at[at + ITEM_PLACE],
                        items.at[at + ITEM_PAGE]};
     return read;
 }
@@ -25,9 +25,10 @@ KERNEL maskx keep_unhidden(frame_buffer frame, pass_args pass, view_entry view, 
                            int first, int late_queue)
 {
     maskx hidden = is_hidden(frame, pass.late, view, print, print.on_screen);
-    if (pass.late == 0 && any_lane(hidden))
-        append_item(frame, late_queue, lane_index() == 0, splat_i(lane_bits(hidden) << first), splat_i(item.owner),
-                    splat_i(item.place), splat_i(item.page));
+    if (pass.late == 0 && any_lane(hidden)) {
+        i32x lanes = merge_lanes(hidden, item.number, first);
+        append_item(frame, late_queue, lanes != 0, lanes, splat_i(item.owner), splat_i(item.place), splat_i(item.page));
+    }
     return except(print.on_screen, hidden);
 }
 
@@ -185,6 +186,7 @@ KERNEL void cull_clusters(frame_buffer frame, pass_args pass, int number, int fi
     if (page == 0) {
         raise_flag(FRAME.page_wanted, item.page);
         raise_flag(FRAME.counters, COUNTER_PAGES_MISSED);
+        raise_flag(FRAME.counters, COUNTER_INCOMPLETE);
         return;
     }
     words pool = FRAME.pool;

@@ -15,7 +15,7 @@
 #define SIZE_IS(name, bytes)
 /* clang-format off */
 #define BUFFER_OF(type, name) layout(buffer_reference, scalar, buffer_reference_align = 4) buffer name { type at[]; };
-#define WIDE_BUFFER_OF(type, name) layout(buffer_reference, scalar, buffer_reference_align = 8) buffer name { type at[]; };
+#define TABLE_OF(type, name) layout(buffer_reference, scalar, buffer_reference_align = 8) restrict buffer name { type at[]; };
 /* clang-format on */
 /* On a variable whose value two shaders must round alike. */
 #define EXACT precise
@@ -46,8 +46,8 @@
         type *at;                                                                                                      \
     } name;
 /* NOLINTEND(bugprone-macro-parentheses) */
-/* For a struct that holds buffers itself. */
-#define WIDE_BUFFER_OF BUFFER_OF
+/* Of structs that kernels only read. Their size is a multiple of 8. */
+#define TABLE_OF BUFFER_OF
 #define EXACT
 
 typedef int32_t __attribute__((may_alias)) word_type;

@@ -12,7 +12,9 @@
 #define GUARD_BAND_PX 16384.0f
 
 /* View space has x to the right, y down and z ahead, with x and y multiplied by the focal length in pixels. A point
- * lands x / w and y / w pixels from the centre. Stored depth is greater for nearer points, and 0 for none. */
+ * lands x / w and y / w pixels from the centre. Depth is 1 / z in perspective and -z otherwise, so it is linear on
+ * screen and greater for nearer points. It is stored with its bits inverted when negative, which keeps both the order
+ * and a float's precision, and leaves 0 for the background. */
 STRUCT(view_entry)
 {
     float right[3], down[3], ahead[3]; /* Unit, in the world. */
@@ -26,21 +28,22 @@ STRUCT(view_entry)
     int centre_x, centre_y;               /* Snapped. */
     int left, top, last_column, last_row; /* In the target. */
     float to_last_frame[12];              /* From this view space to last frame's. */
-    float last_depth_base;
+    float z_margin;                       /* As margin_px, along the view axis. */
 };
 SIZE_IS(view_entry, 168)
-BUFFER_OF(view_entry, view_buffer)
+TABLE_OF(view_entry, view_buffer)
 
 /* Queues of packets to test. An item is the lanes to test, an owner, a place and a page. A LATE queue holds what the
  * last frame's depth hid, for the second pass. */
-#define QUEUE_BRANCHES 0 /* Two, filled in turn. The owner is a view. */
-#define QUEUE_INSTANCES 2
-#define QUEUE_NODES 3 /* Two, filled in turn. The owner is a placement. */
-#define QUEUE_CLUSTERS 5
-#define QUEUE_LATE_BRANCHES 6
-#define QUEUE_LATE_INSTANCES 7
-#define QUEUE_LATE_NODES 8
-#define QUEUE_LATE_CLUSTERS 9
+#define QUEUE_BRANCHES 0 /* The owner is a view. */
+#define QUEUE_INSTANCES 1
+#define QUEUE_NODES 2 /* The owner is a placement. */
+#define QUEUE_CLUSTERS 3
+#define QUEUE_LATE_BRANCHES 4
+#define QUEUE_LATE_INSTANCES 5
+#define QUEUE_LATE_NODES 6
+#define QUEUE_LATE_CLUSTERS 7
+#define QUEUE_LAYERS 8 /* Three, for the layers of a BVH: in turn each is filled, read and emptied. */
 #define ITEM_LANES 0
 #define ITEM_OWNER 1
 #define ITEM_PLACE 2
@@ -49,7 +52,7 @@ BUFFER_OF(view_entry, view_buffer)
 #define ALL_LANES 0xffff
 
 /* An instance as one view sees it. */
-#define QUEUE_PLACEMENTS 10
+#define QUEUE_PLACEMENTS 11
 #define PLACEMENT_MATRIX 0       /* Rows x, y and z, then the shift: from grid steps to view space. */
 #define PLACEMENT_ERROR_PER_W 12 /* In grid steps. */
 #define PLACEMENT_ID 13
@@ -58,15 +61,26 @@ BUFFER_OF(view_entry, view_buffer)
 #define PLACEMENT_WORDS 16
 
 /* A cluster to rasterize. */
-#define QUEUE_VISIBLE 11
+#define QUEUE_VISIBLE 12
 #define VISIBLE_CLUSTER 0 /* A word in the pool. */
 #define VISIBLE_PLACEMENT 1
 #define VISIBLE_FIRST_PIXEL 2 /* Halves: column, row. */
 #define VISIBLE_LAST_PIXEL 3
-#define VISIBLE_NEAREST 4 /* No depth of the cluster is greater. */
+#define VISIBLE_NEAREST 4 /* No stored depth of the cluster is greater. */
 #define VISIBLE_WORDS 5
 
-#define QUEUE_COUNT 12
+/* Triangles that a GPU's first rasterizing step leaves to others: to the raster hardware; to be clipped and cut into
+ * tiles; or, each within one tile, to a workgroup. */
+#define QUEUE_HARDWARE 13
+#define QUEUE_OVERSIZE 14
+#define QUEUE_TILES 15
+#define PIECE_CORNERS 0 /* Snapped x, y and depth for each. */
+#define PIECE_FIRST_PIXEL 9
+#define PIECE_LAST_PIXEL 10
+#define PIECE_HIT 11
+#define PIECE_WORDS 12
+
+#define QUEUE_COUNT 16
 
 /* A pixel's hit is its place in QUEUE_VISIBLE, above the triangle's number. */
 #define HIT_TRIANGLE_BITS 7
@@ -77,7 +91,8 @@ BUFFER_OF(view_entry, view_buffer)
 #define COUNTER_NEEDED QUEUE_COUNT           /* For each queue that overflowed, the length that it reached. */
 #define COUNTER_RASTERIZED (2 * QUEUE_COUNT) /* Items of QUEUE_VISIBLE. */
 #define COUNTER_PAGES_MISSED (COUNTER_RASTERIZED + 1)
-#define COUNTER_WORK (COUNTER_RASTERIZED + 2) /* In the order of scree_work. */
+#define COUNTER_INCOMPLETE (COUNTER_RASTERIZED + 2) /* The frame will be run again. */
+#define COUNTER_WORK (COUNTER_RASTERIZED + 3)       /* In the order of scree_work. */
 #define WORK_INSTANCES_TESTED 0
 #define WORK_INSTANCES_VISIBLE 1
 #define WORK_NODES_TESTED 2
@@ -85,7 +100,9 @@ BUFFER_OF(view_entry, view_buffer)
 #define WORK_CLUSTERS_KEPT 4 /* One for each pass. */
 #define WORK_TRIANGLES_SET_UP 6
 #define WORK_TRIANGLES_DRAWN 7
-#define WORK_COUNT 8
+#define WORK_TRIANGLES_LARGE 8
+#define WORK_TRIANGLES_HARDWARE 9
+#define WORK_COUNT 10
 #define COUNTER_COUNT (COUNTER_WORK + WORK_COUNT)
 
 /* In the order of scree_show and scree_output. */
@@ -104,6 +121,15 @@ BUFFER_OF(view_entry, view_buffer)
 
 /* Images lie in strips four pixels wide, so that a packet of consecutive pixels is a 4x4 block. */
 #define pixel_index(x, y, strip_pixels) (((x) >> 2) * (strip_pixels) + ((y) << 2) + ((x)&3))
+
+/* A pixel's 64 bits of the visibility buffer: together for a GPU's atomics, in two planes for a CPU's vectors. */
+#ifdef VULKAN
+#define depth_word(pixel) (2 * (pixel) + 1)
+#define hit_word(pixel, plane_pixels) (2 * (pixel))
+#else
+#define depth_word(pixel) (pixel)
+#define hit_word(pixel, plane_pixels) ((plane_pixels) + (pixel))
+#endif
 
 /* A texel of the depth pyramid holds the least depth under it: of one block at level 0. Levels lie side by side, by
  * columns. `columns` is a power of two. */
@@ -131,8 +157,8 @@ STRUCT(frame_args)
     float sun[3], up[3];
     float sun_strength, sky_strength, haze_per_length;
 };
-SIZE_IS(frame_args, 344)
-WIDE_BUFFER_OF(frame_args, frame_buffer)
+SIZE_IS(frame_args, 392)
+TABLE_OF(frame_args, frame_buffer)
 #define FRAME (frame.at[0])
 
 /* What differs between the dispatches of one frame. */
@@ -140,9 +166,10 @@ STRUCT(pass_args)
 {
     int late;                 /* 1 in the second pass. */
     int from, deeper, leaves; /* Queues: the one read, and those for children of the same and the next kind. */
+    int spent;                /* A queue that the dispatch empties, when it has `deeper`. */
     int view, level, output_kind;
     int samples_before;
 };
-SIZE_IS(pass_args, 32)
+SIZE_IS(pass_args, 36)
 
 #endif

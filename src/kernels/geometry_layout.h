@@ -68,7 +68,7 @@ STRUCT(mesh_entry)
     int tail_clusters[MESH_MAX_TAIL]; /* Words in the pool. */
 };
 SIZE_IS(mesh_entry, 104)
-BUFFER_OF(mesh_entry, mesh_buffer)
+TABLE_OF(mesh_entry, mesh_buffer)
 
 #define MATERIAL_COLOR 0
 #define MATERIAL_ROUGHNESS 3

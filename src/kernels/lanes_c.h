@@ -1,7 +1,6 @@
 /* The lane operations for C, on vector extensions. Arguments of the macros may be lanes or plain values. */
 #ifndef SCREE_KERNELS_LANES_C_H
 #define SCREE_KERNELS_LANES_C_H
-#ifndef VULKAN
 
 #include "kernels/dialect.h"
 #include "kernels/lanes_target.h"
@@ -87,5 +86,4 @@ KERNEL void scatter_i32(words target, i32x at, i32x value, maskx mask)
 /* Sets a word to 1. Any number of threads may do so at once. */
 KERNEL void raise_flag(words target, int at) { __atomic_store_n(&target.at[at], 1, __ATOMIC_RELAXED); }
 
-#endif
 #endif

@@ -1,7 +1,6 @@
 /* The lane operations for GLSL, where a call has one lane. lanes_c.h describes each. */
 #ifndef SCREE_KERNELS_LANES_GLSL_H
 #define SCREE_KERNELS_LANES_GLSL_H
-#ifdef VULKAN
 
 #define LANES 1
 #define f32x float
@@ -59,5 +58,4 @@ void scatter_i32(words target, int at, int value, bool mask)
     if (mask) target.at[at] = value;
 }
 
-#endif
 #endif

@@ -1,7 +1,6 @@
 /* All that differs between instruction sets. The compiler's flags for the including file choose the set. */
 #ifndef SCREE_KERNELS_LANES_TARGET_H
 #define SCREE_KERNELS_LANES_TARGET_H
-#ifndef VULKAN
 
 #include "kernels/dialect.h"
 
@@ -154,5 +153,4 @@ KERNEL i32x look_up(const word_type *table, int count, i32x index)
 }
 #endif
 
-#endif
 #endif

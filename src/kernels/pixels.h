@@ -22,8 +22,8 @@ KERNEL pixels load_pixels(frame_buffer frame, view_entry view, int number, int f
     block.x = ((lane_index() + first) & 3) + left;
     block.y = ((lane_index() + first) >> 2) + top;
     block.in_view = both(block.x <= view.last_column, block.y <= view.last_row);
-    block.depth = pick(block.in_view, load_f32(FRAME.visibility, block.index), 0.0f);
-    block.hit = load_i32(FRAME.visibility, FRAME.plane_pixels + block.index);
+    block.depth = pick(block.in_view, load_f32(FRAME.visibility, depth_word(block.index)), 0.0f);
+    block.hit = load_i32(FRAME.visibility, hit_word(block.index, FRAME.plane_pixels));
     return block;
 }
 
@@ -40,7 +40,7 @@ KERNEL f32x pixel_y(view_entry view, pixels block)
 /* The distance along the view axis, or 0 for background. */
 KERNEL f32x pixel_distance(view_entry view, pixels block)
 {
-    f32x z = (view.depth_base - block.depth * view.w_base) / mad(block.depth, view.w_slope, -view.depth_slope);
+    f32x z = view.w_slope > 0.0f ? 1.0f / block.depth : -invert_depth(block.depth, -1);
     return pick(block.depth > 0.0f, maxx(z, view.near), 0.0f);
 }
 

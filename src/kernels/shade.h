@@ -82,6 +82,7 @@ KERNEL v3x load_radiance(frame_buffer frame, pixels block)
 
 KERNEL void shade_pixels(frame_buffer frame, pass_args pass, int number, int first)
 {
+    if (FRAME.counters.at[COUNTER_INCOMPLETE] != 0) return;
     view_entry view = FRAME.views.at[pass.view];
     pixels block = load_pixels(frame, view, number, first);
     v3x radiance = pixel_radiance(frame, view, block);

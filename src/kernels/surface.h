@@ -23,8 +23,8 @@ STRUCT(surface)
 KERNEL hit_cluster read_hit_cluster(frame_buffer frame, int visible)
 {
     words pool = FRAME.pool;
-    int at = FRAME.queues[QUEUE_VISIBLE].at[visible * VISIBLE_WORDS + VISIBLE_CLUSTER];
-    int placement = FRAME.queues[QUEUE_VISIBLE].at[visible * VISIBLE_WORDS + VISIBLE_PLACEMENT];
+    int at = visible_word(frame, visible, VISIBLE_CLUSTER);
+    int placement = visible_word(frame, visible, VISIBLE_PLACEMENT);
     hit_cluster read = {splat_i(at),
                         splat_i(pool.at[at + CLUSTER_COUNTS]),
                         splat_i(pool.at[at + CLUSTER_OFFSETS]),

@@ -12,7 +12,7 @@
  * a pixel are shifted out. */
 #define SMALL_TRIANGLE_SIZE (64 * SUBPIXELS)
 
-/* The depth is negative for a vertex that needs clipping. */
+/* The depth is 0 for a vertex that needs clipping. */
 STRUCT(snapped)
 {
     i32x x, y;
@@ -25,7 +25,7 @@ KERNEL snapped snap_inside(view_entry view, v3x point)
     EXACT f32x x = point.x * per_w * 256.0f, y = point.y * per_w * 256.0f;
     snapped vertex = {round_i32(clampx(x, -GUARD_BAND_PX * SUBPIXELS, GUARD_BAND_PX * SUBPIXELS)) + view.centre_x,
                       round_i32(clampx(y, -GUARD_BAND_PX * SUBPIXELS, GUARD_BAND_PX * SUBPIXELS)) + view.centre_y,
-                      mad(point.z, view.depth_slope, view.depth_base) * per_w};
+                      view_depth(view, point.z, per_w)};
     return vertex;
 }
 
@@ -34,13 +34,17 @@ KERNEL snapped snap_vertex(view_entry view, v3x point)
     snapped vertex = snap_inside(view, point);
     maskx inside =
         both(point.z >= view.near, maxx(absx(point.x), absx(point.y)) <= view_w(view, point.z) * GUARD_BAND_PX);
-    vertex.depth = pick(inside, vertex.depth, -1.0f);
+    vertex.depth = pick(inside, vertex.depth, 0.0f);
     return vertex;
 }
 
+KERNEL maskx needs_clipping(f32x a, f32x b, f32x c) { return either(a == 0.0f, either(b == 0.0f, c == 0.0f)); }
+
 /* The sign of the area of the triangles that cannot be seen, or 0 when both sides can. */
-KERNEL int hidden_area_sign(int cluster_counts, int placement_flags)
+KERNEL int visible_hidden_sign(frame_buffer frame, int visible)
 {
+    int cluster_counts = FRAME.pool.at[visible_word(frame, visible, VISIBLE_CLUSTER) + CLUSTER_COUNTS];
+    int placement_flags = placement_word(frame, visible_word(frame, visible, VISIBLE_PLACEMENT), PLACEMENT_VIEW);
     if ((cluster_counts & CLUSTER_ONE_SIDED) == 0 || (placement_flags & INSTANCE_SOLID) == 0) return 0;
     return (placement_flags & INSTANCE_MIRRORED) != 0 ? -1 : 1;
 }
@@ -77,6 +81,7 @@ STRUCT(small_triangle)
 {
     edge bc, ca, ab;
     f32x depth_base, depth_per_ca, depth_per_ab;
+    i32x inversion;
 };
 
 /* The corners run clockwise and are relative to the centre of a pixel inside their bounding box. */
@@ -90,12 +95,14 @@ KERNEL small_triangle set_up_small(snapped a, snapped b, snapped c)
     made.depth_per_ca = (b.depth - a.depth) * per_area;
     made.depth_per_ab = (c.depth - a.depth) * per_area;
     f32x fractions = mad(to_f32(made.ca.fraction), made.depth_per_ca, to_f32(made.ab.fraction) * made.depth_per_ab);
+    made.inversion = depth_inversion(a.depth);
     made.depth_base = mad(fractions, 1.0f / SUBPIXELS, a.depth);
     return made;
 }
 
-/* From the edge functions, so it is the same from any origin and stays between the corners' depths. */
-#define small_depth(base, per_ca, per_ab, ca, ab) mad(ab, per_ab, mad(ca, per_ca, base))
+/* As stored. From the edge functions, so it is the same from any origin and stays between the corners' depths. */
+#define small_depth(base, per_ca, per_ab, inversion, ca, ab)                                                           \
+    invert_depth(mad(ab, per_ab, mad(ca, per_ca, base)), inversion)
 
 /* Large triangles are set up one at a time. */
 STRUCT(corner)
@@ -110,13 +117,20 @@ STRUCT(large_edge)
     int per_x, per_y;
 };
 
+STRUCT(depth_plane)
+{
+    float x, y, depth; /* A corner, in pixels. */
+    float per_x, per_y, farthest, nearest;
+};
+
 STRUCT(large_triangle)
 {
     large_edge edges[3];
     int left, top, right, bottom; /* Pixels; empty when the triangle cannot be seen. */
-    float x, y, depth;            /* The farthest corner, in pixels. */
-    float depth_per_x, depth_per_y, nearest;
+    depth_plane plane;
 };
+
+KERNEL int64_t large_edge_at(large_edge e, int x, int y) { return e.start + widen(e.per_x) * x + widen(e.per_y) * y; }
 
 KERNEL large_edge set_up_large_edge(corner from, corner to)
 {
@@ -127,10 +141,43 @@ KERNEL large_edge set_up_large_edge(corner from, corner to)
     return made;
 }
 
+/* An edge function changes by less than 2^30 within 64 pixels each way, so clamped to that it keeps its sign there. */
+#define EDGE_RUN_PIXELS 64
+KERNEL int large_edge_near(large_edge e, int x, int y)
+{
+    int64_t value = large_edge_at(e, x, y);
+    return narrow(lesser(greater(value, widen(-(1 << 30))), widen(1 << 30)));
+}
+
+KERNEL int64_t large_area(corner a, corner b, corner c)
+{
+    return widen(b.x - a.x) * (c.y - a.y) - widen(b.y - a.y) * (c.x - a.x);
+}
+
+/* Depths can differ by many orders of magnitude, and starting from the smallest loses the fewest bits. */
+KERNEL depth_plane plane_through(corner a, corner b, corner c, int64_t area)
+{
+    float sign = a.depth < 0.0f ? -1.0f : 1.0f;
+    corner base = a.depth * sign <= lesser(b.depth * sign, c.depth * sign) ? a
+                  : b.depth * sign <= c.depth * sign                       ? b
+                                                                           : c;
+    EXACT float per_area = SUBPIXELS / float_of_wide(area);
+    EXACT float rise_a = (a.depth - base.depth) * per_area, rise_b = (b.depth - base.depth) * per_area,
+                rise_c = (c.depth - base.depth) * per_area;
+    EXACT float per_x =
+        rise_a * float_of_int(b.y - c.y) + rise_b * float_of_int(c.y - a.y) + rise_c * float_of_int(a.y - b.y);
+    EXACT float per_y =
+        rise_a * float_of_int(c.x - b.x) + rise_b * float_of_int(a.x - c.x) + rise_c * float_of_int(b.x - a.x);
+    depth_plane plane = {
+        float_of_int(base.x) / SUBPIXELS,          float_of_int(base.y) / SUBPIXELS,           base.depth, per_x, per_y,
+        lesser(a.depth, lesser(b.depth, c.depth)), greater(a.depth, greater(b.depth, c.depth))};
+    return plane;
+}
+
 KERNEL large_triangle set_up_large(corner a, corner b, corner c, int hidden_sign)
 {
     large_triangle made;
-    int64_t area = widen(b.x - a.x) * (c.y - a.y) - widen(b.y - a.y) * (c.x - a.x);
+    int64_t area = large_area(a, b, c);
     bool shows = area != 0 && area * hidden_sign <= 0;
     made.edges[0] = area > 0 ? set_up_large_edge(b, c) : set_up_large_edge(c, b);
     made.edges[1] = area > 0 ? set_up_large_edge(c, a) : set_up_large_edge(a, c);
@@ -139,27 +186,15 @@ KERNEL large_triangle set_up_large(corner a, corner b, corner c, int hidden_sign
     made.top = (lesser(a.y, lesser(b.y, c.y)) + SUBPIXELS - 1) >> SUBPIXEL_BITS;
     made.right = shows ? greater(a.x, greater(b.x, c.x)) >> SUBPIXEL_BITS : made.left - 1;
     made.bottom = greater(a.y, greater(b.y, c.y)) >> SUBPIXEL_BITS;
-
-    /* Depths can differ by many orders of magnitude, and starting from the least loses the fewest bits. */
-    corner farthest = a.depth <= lesser(b.depth, c.depth) ? a : b.depth <= c.depth ? b : c;
-    made.x = float_of_int(farthest.x) / SUBPIXELS;
-    made.y = float_of_int(farthest.y) / SUBPIXELS;
-    made.depth = farthest.depth;
-    made.nearest = greater(a.depth, greater(b.depth, c.depth));
-    float per_area = SUBPIXELS / float_of_wide(area);
-    float rise_a = (a.depth - made.depth) * per_area, rise_b = (b.depth - made.depth) * per_area,
-          rise_c = (c.depth - made.depth) * per_area;
-    made.depth_per_x =
-        rise_a * float_of_int(b.y - c.y) + rise_b * float_of_int(c.y - a.y) + rise_c * float_of_int(a.y - b.y);
-    made.depth_per_y =
-        rise_a * float_of_int(c.x - b.x) + rise_b * float_of_int(a.x - c.x) + rise_c * float_of_int(b.x - a.x);
+    made.plane = plane_through(a, b, c, area);
     return made;
 }
 
-KERNEL f32x large_depth(large_triangle triangle, f32x x, f32x y)
+/* As stored. */
+KERNEL f32x large_depth(depth_plane plane, f32x x, f32x y)
 {
-    f32x depth = mad(y - triangle.y, triangle.depth_per_y, mad(x - triangle.x, triangle.depth_per_x, triangle.depth));
-    return clampx(depth, triangle.depth, triangle.nearest);
+    f32x depth = mad(y - plane.y, plane.per_y, mad(x - plane.x, plane.per_x, plane.depth));
+    return invert_depth(clampx(depth, plane.farthest, plane.nearest), depth_inversion(splat(plane.depth)));
 }
 
 #endif

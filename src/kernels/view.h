@@ -7,6 +7,15 @@
 
 #define view_w(view, z) mad(z, (view).w_slope, (view).w_base)
 
+/* `like` is any depth of the same view. Inverting is its own inverse. */
+#define depth_inversion(like) (as_i32(like) >> 31)
+#define invert_depth(depth, inversion) as_f32(as_i32(depth) ^ (inversion))
+
+KERNEL f32x view_depth(view_entry view, f32x z, f32x per_w)
+{
+    return mad(z, view.depth_slope, view.depth_base) * per_w;
+}
+
 /* From directions in the world to view space. */
 KERNEL affinex view_turn(view_entry view)
 {
@@ -40,6 +49,11 @@ KERNEL affinex placement_matrix(frame_buffer frame, int placement)
 KERNEL int placement_word(frame_buffer frame, int placement, int word)
 {
     return FRAME.queues[QUEUE_PLACEMENTS].at[placement * PLACEMENT_WORDS + word];
+}
+
+KERNEL int visible_word(frame_buffer frame, int visible, int word)
+{
+    return FRAME.queues[QUEUE_VISIBLE].at[visible * VISIBLE_WORDS + word];
 }
 
 KERNEL view_entry placement_view(frame_buffer frame, int placement)

@@ -80,7 +80,9 @@ static scree_status reserve_queues(const drawing *job, scree_error *error)
     scree_renderer *renderer = job->renderer;
     size_t placements = power_of_two_at_least(MIN(renderer->scene->instance_count * job->view_count, 1 << 20));
     for (int queue = 0; queue < QUEUE_COUNT; queue++)
-        TRY(reserve_queue(renderer, queue, queue >= QUEUE_PLACEMENTS ? placements : placements / PACKET, error));
+        TRY(reserve_queue(renderer, queue,
+                          queue == QUEUE_PLACEMENTS || queue == QUEUE_VISIBLE ? placements : placements / PACKET,
+                          error));
     return SCREE_OK;
 }
 
@@ -103,14 +105,13 @@ static void send_views(drawing *job, uint32_t sample)
     device_write(renderer->device, &renderer->views, 0, entries, job->view_count * sizeof *entries);
 }
 
-/* Sets `again` if any queue overflowed. */
-static scree_status relieve_queues(drawing *job, const int32_t *counters, bool *again, scree_error *error)
+static scree_status relieve_queues(drawing *job, const int32_t *counters, scree_error *error)
 {
     bool at_limit = false;
     for (int queue = 0; queue < QUEUE_COUNT; queue++) {
         size_t needed = (size_t)counters[COUNTER_NEEDED + queue];
         if (needed == 0) continue;
-        *again = true;
+
         job->renderer->has_history = false;
         at_limit |= needed > MAX_VISIBLE;
         if (needed <= MAX_VISIBLE) TRY(reserve_queue(job->renderer, queue, 2 * needed, error));
@@ -121,16 +122,20 @@ static scree_status relieve_queues(drawing *job, const int32_t *counters, bool *
     return fail(error, SCREE_ERROR_LIMIT, "more than %d instances are visible at once", MAX_VISIBLE);
 }
 
-static scree_status draw_visibility(drawing *job, uint32_t sample, scree_error *error)
+/* The centred sample comes last, and stays in the visibility buffer for depth, normals and ids. */
+static scree_status draw_sample(drawing *job, uint32_t done, uint32_t samples, bool shaded, scree_error *error)
 {
     scree_renderer *renderer = job->renderer;
     device *owner = renderer->device;
     for (bool again = true; again;) {
-        send_views(job, sample);
+        send_views(job, samples - 1 - done);
         page_pool_bind(&renderer->pool, &renderer->frame);
         renderer->frame.has_history = renderer->has_history && renderer->frame.occlusion_culling;
         owner->set_frame(owner, &renderer->frame, renderer->target.is_new);
         pass_visibility(renderer);
+        for (int view = 0; view < (int)job->view_count && shaded; view++)
+            pass_pixels(renderer, KERNEL_shade_pixels, (pass_args){.view = view, .samples_before = (int)done});
+        if (shaded) owner->mark(owner, SCREE_PASS_SHADE);
         int32_t counters[COUNTER_COUNT] = {0};
         owner->fetch(owner, &renderer->counters, 0, sizeof counters, counters);
         TRY(owner->finish(owner, job->stats.pass_ms, error));
@@ -139,8 +144,8 @@ static scree_status draw_visibility(drawing *job, uint32_t sample, scree_error *
         for (int work = 0; work < WORK_COUNT; work++)
             job->stats.work[work] = (uint32_t)counters[COUNTER_WORK + work];
 
-        again = counters[COUNTER_PAGES_MISSED];
-        TRY(relieve_queues(job, counters, &again, error));
+        again = counters[COUNTER_INCOMPLETE];
+        TRY(relieve_queues(job, counters, error));
         if (!counters[COUNTER_PAGES_MISSED]) continue;
         double start = system_milliseconds();
         TRY(page_pool_load_wanted(&renderer->pool, &job->stats.work[SCREE_WORK_PAGES_LOADED], error));
@@ -151,19 +156,13 @@ static scree_status draw_visibility(drawing *job, uint32_t sample, scree_error *
 
 static scree_status draw_samples(drawing *job, const scree_frame_options *options, scree_error *error)
 {
-    scree_renderer *renderer = job->renderer;
-    const scree_context *context = renderer->scene->context;
+    const scree_context *context = job->renderer->scene->context;
     bool shaded = options->until == SCREE_STAGE_FINAL;
     uint32_t samples = shaded ? options->samples : 1;
-    /* The centred sample comes last, and stays in the visibility buffer for depth, normals and ids. */
     for (uint32_t done = 0; done < samples; done++) {
         if (samples > 1) TRY(context_progress(context, "Rendering", (double)done / samples, error));
-        TRY(draw_visibility(job, samples - 1 - done, error));
-        for (int view = 0; view < (int)job->view_count && shaded; view++)
-            pass_pixels(renderer, KERNEL_shade_pixels, (pass_args){.view = view, .samples_before = (int)done});
-        if (shaded) renderer->device->mark(renderer->device, SCREE_PASS_SHADE);
+        TRY(draw_sample(job, done, samples, shaded, error));
     }
-    TRY(renderer->device->finish(renderer->device, job->stats.pass_ms, error));
     if (job->least_error_px > 0)
         context_log(context, "more than %d clusters are visible, so the error was raised to %g pixels", MAX_VISIBLE,
                     job->least_error_px);
@@ -177,9 +176,8 @@ static scree_status draw(drawing *job, const scree_frame_options *options, scree
     if (fault) return fail(error, SCREE_ERROR_ARGUMENT, "%s", fault);
     double start = system_milliseconds();
     TRY(mirror_scene(renderer, error));
-    world_box bounds = scene_bounds(renderer->scene);
     for (uint32_t i = 0; i < job->view_count; i++)
-        TRY(camera_make(&job->views[i], i, &bounds, &job->cameras[i], error));
+        TRY(camera_make(&job->views[i], i, &job->cameras[i], error));
     TRY(target_prepare(renderer, job->views, job->view_count, options, error));
     TRY(reserve_queues(job, error));
     set_lighting(job, options);

@@ -4,40 +4,34 @@
  * drawn, so a wrong guess costs time and never changes the image. */
 #include "render/renderer.h"
 
-static void set_counter(scree_renderer *renderer, int counter, int32_t value)
-{
-    renderer->device->fill(renderer->device, &renderer->counters, (size_t)counter * sizeof value, sizeof value, value);
-}
-
-/* A dispatch for each layer of a BVH. The first reads `start`, and the rest take turns with the two queues from
- * `pair` on. */
-static void descend(scree_renderer *renderer, kernel_id kernel, pass_args pass, int start, int pair, uint32_t layers)
+/* A dispatch for each layer of a BVH, the first of which reads `start`. `turn` counts the frame's layers so far. */
+static void descend(device *owner, kernel_id kernel, pass_args pass, int start, uint32_t layers, int *turn)
 {
     pass.from = start;
     for (uint32_t layer = 0; layer < layers; layer++) {
-        pass.deeper = pass.from == pair ? pair + 1 : pair;
-        set_counter(renderer, COUNTER_LENGTHS + pass.deeper, 0);
-        renderer->device->dispatch(renderer->device, kernel, pass, ITEMS_IN_QUEUE);
+        pass.deeper = QUEUE_LAYERS + *turn % 3;
+        pass.spent = QUEUE_LAYERS + ++*turn % 3;
+        owner->dispatch(owner, kernel, pass, ITEMS_IN_QUEUE);
         pass.from = pass.deeper;
     }
 }
 
-static void cull_and_rasterize(scree_renderer *renderer, int late)
+static void cull_and_rasterize(scree_renderer *renderer, int late, int *turn)
 {
     device *owner = renderer->device;
     int instances = late ? QUEUE_LATE_INSTANCES : QUEUE_INSTANCES, nodes = late ? QUEUE_LATE_NODES : QUEUE_NODES;
     int clusters = late ? QUEUE_LATE_CLUSTERS : QUEUE_CLUSTERS;
-    descend(renderer, KERNEL_cull_branches, (pass_args){.late = late, .leaves = instances},
-            late ? QUEUE_LATE_BRANCHES : QUEUE_BRANCHES, QUEUE_BRANCHES, renderer->scene->layer_count);
+    descend(owner, KERNEL_cull_branches, (pass_args){.late = late, .leaves = instances},
+            late ? QUEUE_LATE_BRANCHES : QUEUE_BRANCHES, renderer->scene->layer_count, turn);
     owner->dispatch(owner, KERNEL_cull_instances, (pass_args){.late = late, .from = instances, .leaves = nodes},
                     ITEMS_IN_QUEUE);
     owner->mark(owner, SCREE_PASS_CULL_INSTANCES);
-    descend(renderer, KERNEL_cull_nodes, (pass_args){.late = late, .leaves = clusters}, nodes, QUEUE_NODES,
-            renderer->pool.node_depth);
+    descend(owner, KERNEL_cull_nodes, (pass_args){.late = late, .leaves = clusters}, nodes, renderer->pool.node_depth,
+            turn);
     owner->mark(owner, SCREE_PASS_CULL_GROUPS);
     owner->dispatch(owner, KERNEL_cull_clusters, (pass_args){.late = late, .from = clusters}, ITEMS_IN_QUEUE);
     owner->mark(owner, SCREE_PASS_CULL_CLUSTERS);
-    owner->rasterize(owner, (pass_args){.late = late});
+    owner->rasterize(owner, (pass_args){.late = late}, &renderer->target.visibility);
     owner->mark(owner, SCREE_PASS_RASTERIZE);
 }
 
@@ -60,13 +54,13 @@ void pass_visibility(scree_renderer *renderer)
     for (int32_t view = 0; view < root_count; view++)
         memcpy(roots[view], (int32_t[ITEM_WORDS]){[ITEM_LANES] = ALL_LANES, [ITEM_OWNER] = view}, sizeof roots[view]);
     device_write(owner, &renderer->queues[QUEUE_BRANCHES], 0, roots, (size_t)root_count * sizeof *roots);
-    owner->fill(owner, &renderer->counters, 0, sizeof(int32_t[COUNTER_COUNT]), 0);
-    set_counter(renderer, COUNTER_LENGTHS + QUEUE_BRANCHES, root_count);
+    int32_t counters[COUNTER_COUNT] = {[COUNTER_LENGTHS + QUEUE_BRANCHES] = root_count};
+    device_write(owner, &renderer->counters, 0, counters, sizeof counters);
     if (frame->show == SHOW_OVERDRAW)
         owner->fill(owner, &renderer->target.overdraw, 0, (size_t)frame->plane_pixels * sizeof(int32_t), 0);
 
-    for (int late = 0; late <= frame->has_history; late++) {
-        cull_and_rasterize(renderer, late);
+    for (int late = 0, turn = 0; late <= frame->has_history; late++) {
+        cull_and_rasterize(renderer, late, &turn);
         if (frame->occlusion_culling) build_pyramid(renderer);
     }
 }

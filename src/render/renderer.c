@@ -19,14 +19,15 @@ const char *scree_pass_name(scree_pass pass)
 const char *scree_work_name(scree_work work)
 {
     static const char *const names[SCREE_WORK_COUNT] = {
-        "instances_tested",     "instances_visible", "nodes_tested",    "clusters_tested", "clusters_first_pass",
-        "clusters_second_pass", "triangles_set_up",  "triangles_drawn", "pages_loaded"};
+        "instances_tested",    "instances_visible",    "nodes_tested",     "clusters_tested",
+        "clusters_first_pass", "clusters_second_pass", "triangles_set_up", "triangles_drawn",
+        "triangles_large",     "triangles_hardware",   "pages_loaded"};
     return (unsigned)work < SCREE_WORK_COUNT ? names[work] : "";
 }
 
-static scree_status start(scree_renderer *renderer, scree_error *error)
+static scree_status start(scree_renderer *renderer, const scree_device_options *options, scree_error *error)
 {
-    TRY(cpu_device_create(renderer->scene->context, &renderer->device, error));
+    TRY(device_create(renderer->scene->context, options, &renderer->device, error));
     renderer->pool.owner = renderer->device;
     TRY(device_reserve(renderer->device, &renderer->views, sizeof(view_entry[SCREE_MAX_VIEWS]), 0, error));
     TRY(device_reserve(renderer->device, &renderer->counters, sizeof(int32_t[COUNTER_COUNT]), 0, error));
@@ -35,19 +36,23 @@ static scree_status start(scree_renderer *renderer, scree_error *error)
     return SCREE_OK;
 }
 
-scree_status scree_renderer_create(scree_scene *scene, scree_renderer **out, scree_error *error)
+scree_status scree_renderer_create(scree_scene *scene, const scree_device_options *options, scree_renderer **out,
+                                   scree_error *error)
 {
     *out = NULL;
     scree_renderer *renderer = memory_take_zeroed(scene->context, 1, sizeof *renderer);
     if (!renderer) return fail_memory(error);
     renderer->scene = scene;
-    scree_status status = start(renderer, error);
+    scree_device_options chosen = options ? *options : scree_device_options_default();
+    scree_status status = start(renderer, &chosen, error);
     if (status == SCREE_OK)
         *out = renderer;
     else
         scree_renderer_destroy(renderer);
     return status;
 }
+
+scree_device_info scree_renderer_device(const scree_renderer *renderer) { return renderer->device->info; }
 
 void scree_renderer_destroy(scree_renderer *renderer)
 {

@@ -8,6 +8,8 @@
 /* The share of the picture's half width or height that a framed scene reaches. */
 #define FRAME_FILL 0.94
 
+enum { CLOSELY_FRAMED_INSTANCES = 256 };
+
 static double dot(const double a[3], const double b[3]) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
 
 static void cross(const double a[3], const double b[3], double out[3])
@@ -53,12 +55,6 @@ static double view_axes(const scree_view *view, double axes[3][3])
 
 static double half_height_slope(const scree_view *view) { return tan(view->view_angle_degrees * (M_PI / 360)); }
 
-static void box_corner(const world_box *bounds, int corner, const double from[3], double out[3])
-{
-    for (int i = 0; i < 3; i++)
-        out[i] = (corner >> i & 1 ? bounds->high[i] : bounds->low[i]) - from[i];
-}
-
 static const char *view_fault(const scree_view *view)
 {
     if (view->width - 1 >= SCREE_MAX_RESOLUTION || view->height - 1 >= SCREE_MAX_RESOLUTION)
@@ -77,8 +73,7 @@ static const char *view_fault(const scree_view *view)
     return apart ? NULL : "the position and focal point are the same";
 }
 
-scree_status camera_make(const scree_view *view, uint32_t number, const world_box *scene, camera *out,
-                         scree_error *error)
+scree_status camera_make(const scree_view *view, uint32_t number, camera *out, scree_error *error)
 {
     const char *fault = view_fault(view);
     if (fault) return fail(error, SCREE_ERROR_ARGUMENT, "view %u: %s", number, fault);
@@ -86,12 +81,6 @@ scree_status camera_make(const scree_view *view, uint32_t number, const world_bo
     out->target_distance = view_axes(view, out->axes);
     out->orthographic = view->orthographic;
     out->focal_px = view->height / (2 * half_height_slope(view) * (view->orthographic ? out->target_distance : 1));
-    out->far = NEAR_SHARE * out->target_distance;
-    for (int corner = 0; corner < 8 && scene->low[0] <= scene->high[0]; corner++) {
-        double offset[3];
-        box_corner(scene, corner, out->eye, offset);
-        out->far = fmax(out->far, 2 * dot(offset, out->axes[2]));
-    }
     return SCREE_OK;
 }
 
@@ -103,11 +92,11 @@ view_entry camera_entry(const camera *own, const camera *last, const scree_view 
         .w_slope = flat ? 0 : 1,
         .w_base = flat ? 1 : 0,
         .depth_slope = flat ? -1 : 0,
-        .depth_base = flat ? (float)own->far : 1,
-        .last_depth_base = flat ? (float)last->far : 1,
+        .depth_base = flat ? 0 : 1,
+        .z_margin = flat ? (float)(1e-6 * MAX(view->width, view->height) / own->focal_px) : 0,
         .near = (float)(NEAR_SHARE * own->target_distance),
         .error_per_w = (float)(view->error_px / own->focal_px),
-        .margin_px = (float)(1.0 / 64 + own->focal_px * (flat ? own->far : 2) * 0x1p-21),
+        .margin_px = 1.0f / 64,
         .centre_x = (2 * left + (int)view->width - 1) * (SUBPIXELS / 2),
         .centre_y = (2 * top + (int)view->height - 1) * (SUBPIXELS / 2),
         .left = left,
@@ -133,22 +122,64 @@ view_entry camera_entry(const camera *own, const camera *last, const scree_view 
     return entry;
 }
 
+/* The greatest of `across - slope * ahead` over everything, toward the right, left, bottom and top; then how far the
+ * nearest point lies behind `middle`. */
+typedef struct framing {
+    double axes[3][3], middle[3], slopes[2];
+    double reach[5];
+} framing;
+
+/* Of the box from `low` to `high` under `matrix`, which gives offsets from the middle. */
+static void enclose(framing *frame, const scree_transform *matrix, const float low[3], const float high[3])
+{
+    for (int side = 0; side < 5; side++) {
+        double normal[3], reach = 0;
+        for (int i = 0; i < 3; i++) {
+            normal[i] = side == 4 ? -frame->axes[2][i]
+                                  : (side % 2 ? -1 : 1) * frame->axes[side / 2][i] -
+                                        frame->slopes[side / 2] * frame->axes[2][i];
+            reach += normal[i] * (matrix->m[i][3] - frame->middle[i]);
+        }
+        for (int k = 0; k < 3; k++) {
+            double along = normal[0] * matrix->m[0][k] + normal[1] * matrix->m[1][k] + normal[2] * matrix->m[2][k];
+            reach += along * (along > 0 ? high[k] : low[k]);
+        }
+        frame->reach[side] = MAX(frame->reach[side], reach);
+    }
+}
+
+/* A box is a loose fit from most directions, so a few instances are measured by their finest groups. */
+static void enclose_instance(framing *frame, const scree_scene *scene, const int32_t *lane)
+{
+    const scree_asset *asset = scene->meshes.at[lane[INSTANCES_MESH] >> INSTANCE_FLAG_BITS].asset;
+    scree_transform matrix = grid_to_world(lane);
+    bool closely = scene->instance_count <= CLOSELY_FRAMED_INSTANCES;
+    if (!closely) enclose(frame, &matrix, asset->header.low, asset->header.high);
+    for (const group_record *group = asset->tables.groups;
+         group < asset->tables.groups + asset->header.group_count && closely; group++)
+        if (group->level <= 1) enclose(frame, &matrix, group->low, group->high);
+}
+
 void scree_view_frame(scree_view *view, scree_scene *scene)
 {
     if (scene->instance_count == 0 || view_fault(view)) return;
     world_box bounds = scene_bounds(scene);
-    double axes[3][3], slope_y = FRAME_FILL * half_height_slope(view), slope_x = slope_y * view->width / view->height;
-    view_axes(view, axes);
+    double fill[2] = {FRAME_FILL * half_height_slope(view) * view->width / view->height,
+                      FRAME_FILL * half_height_slope(view)};
+    framing frame = {.reach = {-INFINITY, -INFINITY, -INFINITY, -INFINITY, -INFINITY}};
+    view_axes(view, frame.axes);
     for (int i = 0; i < 3; i++)
-        view->focal_point[i] = (bounds.low[i] + bounds.high[i]) / 2;
-    double distance = 1e-18;
-    for (int corner = 0; corner < 8; corner++) {
-        double offset[3];
-        box_corner(&bounds, corner, view->focal_point, offset);
-        double to_fit = fmax(fabs(dot(offset, axes[0])) / slope_x, fabs(dot(offset, axes[1])) / slope_y),
-               ahead = dot(offset, axes[2]);
-        distance = fmax(distance, view->orthographic ? fmax(to_fit, -1.01 * ahead) : to_fit - ahead);
+        frame.middle[i] = (bounds.low[i] + bounds.high[i]) / 2;
+    if (!view->orthographic) memcpy(frame.slopes, fill, sizeof fill);
+    for (uint32_t slot = 0; slot < scene->slot_count; slot++)
+        if (scene_lane(scene, slot)[INSTANCES_MESH] >= 0) enclose_instance(&frame, scene, scene_lane(scene, slot));
+
+    const double *reach = frame.reach;
+    double distance =
+        fmax(fmax((reach[0] + reach[1]) / fill[0], (reach[2] + reach[3]) / fill[1]) / 2, fmax(1.01 * reach[4], 1e-18));
+    for (int i = 0; i < 3; i++) {
+        view->focal_point[i] =
+            frame.middle[i] + (frame.axes[0][i] * (reach[0] - reach[1]) + frame.axes[1][i] * (reach[2] - reach[3])) / 2;
+        view->position[i] = view->focal_point[i] - distance * frame.axes[2][i];
     }
-    for (int i = 0; i < 3; i++)
-        view->position[i] = view->focal_point[i] - distance * axes[2][i];
 }

@@ -11,12 +11,10 @@ typedef struct camera {
     double axes[3][3]; /* Right, down and ahead. */
     double focal_px;   /* Pixels per unit of length, where w is 1. */
     double target_distance;
-    double far; /* For orthographic depth: twice the distance to the back of the scene. */
     bool orthographic;
 } camera;
 
-scree_status camera_make(const scree_view *view, uint32_t number, const world_box *scene, camera *out,
-                         scree_error *error);
+scree_status camera_make(const scree_view *view, uint32_t number, camera *out, scree_error *error);
 
 /* For a view whose first pixel is at `left` and `top` in the target. `last` is its camera in the last frame. */
 view_entry camera_entry(const camera *own, const camera *last, const scree_view *view, int left, int top);

@@ -37,24 +37,19 @@ static double girth(const world_box *b)
     return b->low[0] <= b->high[0] ? (b->high[0] - b->low[0]) + (b->high[1] - b->low[1]) + (b->high[2] - b->low[2]) : 0;
 }
 
-static double lane_float(const int32_t *lane, int field, size_t index)
-{
-    return float_of_bits(lane[(size_t)field + index * PACKET]);
-}
-
 static world_box instance_box(const scree_scene *scene, const int32_t *lane)
 {
     if (lane[INSTANCES_MESH] < 0) return nothing;
     const file_header *header = &scene->meshes.at[lane[INSTANCES_MESH] >> INSTANCE_FLAG_BITS].asset->header;
+    scree_transform matrix = grid_to_world(lane);
     world_box bounds;
     for (size_t row = 0; row < 3; row++) {
         double low = 0, high = 0;
         for (size_t column = 0; column < 3; column++) {
-            double scale = lane_float(lane, INSTANCES_MATRIX, 3 * row + column), a = scale * header->low[column],
-                   b = scale * header->high[column];
+            double scale = matrix.m[row][column], a = scale * header->low[column], b = scale * header->high[column];
             low += MIN(a, b), high += MAX(a, b);
         }
-        double position = lane_float(lane, INSTANCES_CELL, row) + lane_float(lane, INSTANCES_OFFSET, row);
+        double position = matrix.m[row][3];
         bounds.low[row] = position + low, bounds.high[row] = position + high;
     }
     return bounds;
@@ -165,7 +160,7 @@ static void sort_instances(sort_job *job)
         const int32_t *lane = scene_lane(scene, slot);
         if (lane[INSTANCES_MESH] < 0) continue;
         for (size_t axis = 0; axis < 3; axis++) {
-            double position = lane_float(lane, INSTANCES_CELL, axis) + lane_float(lane, INSTANCES_OFFSET, axis);
+            double position = grid_to_world(lane).m[axis][3];
             if (job->count == 0) anchor[axis] = position;
             job->items[job->count].at[axis] = (float)(position - anchor[axis]);
         }

@@ -63,6 +63,18 @@ static inline int32_t *scene_lane(const scree_scene *scene, size_t slot)
     return scene->packets.at[slot / PACKET].words + slot % PACKET;
 }
 
+static inline scree_transform grid_to_world(const int32_t *lane)
+{
+    scree_transform matrix;
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 3; column++)
+            matrix.m[row][column] = float_of_bits(lane[INSTANCES_MATRIX + (3 * row + column) * PACKET]);
+        matrix.m[row][3] = (double)float_of_bits(lane[INSTANCES_CELL + row * PACKET]) +
+                           float_of_bits(lane[INSTANCES_OFFSET + row * PACKET]);
+    }
+    return matrix;
+}
+
 void packet_clear(instance_packet *packet);
 
 /* Of everything, without needing memory. Empty boxes have their least corner above their greatest. */

@@ -2,16 +2,31 @@
 
 #include <string.h>
 
+scree_device_options device_under_test(void)
+{
+    const char *path = getenv("SCREE_TEST_VULKAN");
+    if (!path) return (scree_device_options){.device = SCREE_DEVICE_CPU};
+    bool hardware = strcmp(path, "hardware") == 0;
+    return (scree_device_options){SCREE_DEVICE_VULKAN, 0,
+                                  hardware ? SCREE_LARGE_TRIANGLES_HARDWARE : SCREE_LARGE_TRIANGLES_COMPUTE};
+}
+
 scree_status create_renderer(scree_scene *scene, scree_renderer **out, scree_error *error)
 {
-    return scree_renderer_create(scene, out, error);
+    scree_device_options options = device_under_test();
+    return scree_renderer_create(scene, &options, out, error);
 }
 
 /* How many pixels may show another surface at the same depth. The CPU breaks such ties by stable ids. */
 static uint32_t allowed_ties(const picture *image)
 {
-    (void)image;
-    return 0;
+    return device_under_test().device == SCREE_DEVICE_CPU ? 0 : 1 + image->pixel_count / 2000;
+}
+
+void studio_use_device(studio *set, scree_device_options options)
+{
+    scree_renderer_destroy(set->renderer);
+    CHECK_OK(scree_renderer_create(set->scene, &options, &set->renderer, &error));
 }
 
 studio studio_open(scree_context *context)

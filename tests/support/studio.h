@@ -26,13 +26,16 @@ typedef struct picture {
     uint8_t (*display)[3];
 } picture;
 
-/* Every test gets its renderers from here, so this alone chooses the device. */
+/* The CPU, unless SCREE_TEST_VULKAN is "hardware" or "compute". */
+scree_device_options device_under_test(void);
 scree_status create_renderer(scree_scene *scene, scree_renderer **out, scree_error *error);
 
 /* The sun is fixed, so that lighting does not follow the camera. */
 studio studio_open(scree_context *context);
 /* A studio built afresh, with the same options, instances and ids. */
 studio studio_copy(scree_context *context, const studio *original);
+/* Replaces the renderer. */
+void studio_use_device(studio *set, scree_device_options options);
 void studio_close(studio *set);
 
 uint32_t studio_add(studio *set, const model *of, scree_transform transform);

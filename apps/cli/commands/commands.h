@@ -8,7 +8,7 @@ enum { MAX_EXAMPLES = 5 };
 
 typedef struct command {
     const char *name;
-    const char *operands;
+    const char *operands; /* Empty for none. */
     const char *summary;
     const char *details;
     const char *examples[MAX_EXAMPLES]; /* What follows the name. */
@@ -21,7 +21,7 @@ typedef struct command {
 } command;
 
 extern const command build_command, info_command, verify_command, export_command, render_command, bench_command;
-extern const command demo_command;
+extern const command demo_command, devices_command;
 
 /* Ends with NULL. */
 extern const command *const commands[];

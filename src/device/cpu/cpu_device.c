@@ -4,8 +4,8 @@
 #include "base/jobs.h"
 #include "base/maths.h"
 #include "base/system.h"
+#include "device/cpu/queues.h"
 #include "device/cpu/tiles.h"
-#include "kernels/queues.h"
 
 enum { QUEUE_BLOCK = 64 };
 
@@ -104,8 +104,10 @@ static void settle_cursors(cpu_device *cpu)
         memset(worker->cursors, 0, sizeof worker->cursors);
     }
     for (int queue = 0; queue < QUEUE_COUNT; queue++)
-        if (counters[COUNTER_LENGTHS + queue] > frame->capacities[queue])
+        if (counters[COUNTER_LENGTHS + queue] > frame->capacities[queue]) {
             counters[COUNTER_NEEDED + queue] = MAX(counters[COUNTER_NEEDED + queue], counters[COUNTER_LENGTHS + queue]);
+            counters[COUNTER_INCOMPLETE] = 1;
+        }
 }
 
 static int queue_length(const frame_args *frame, int queue)
@@ -125,14 +127,16 @@ static void dispatch(device *base, kernel_id kernel, pass_args pass, int items)
     static const size_t grains[] = {EACH_KERNEL(KERNEL_GRAIN)};
     cpu_device *cpu = (cpu_device *)base;
     size_t count = (size_t)(items == ITEMS_IN_QUEUE ? queue_length(&cpu->workers->frame, pass.from) : items);
+    if (pass.deeper) cpu->workers->frame.counters.at[COUNTER_LENGTHS + pass.spent] = 0;
     if (count == 0 || cpu->out_of_memory) return;
     size_t grain = MAX(grains[kernel], count / (32 * (size_t)base->context->threads));
     jobs_for(base->context, count, grain, run_items, &(dispatch_job){cpu, kernel, pass});
     if (items == ITEMS_IN_QUEUE) settle_cursors(cpu);
 }
 
-static void rasterize(device *base, pass_args pass)
+static void rasterize(device *base, pass_args pass, const device_buffer *visibility)
 {
+    (void)visibility;
     cpu_device *cpu = (cpu_device *)base;
     const frame_args *frame = &cpu->workers->frame;
     word_type *counters = frame->counters.at;
@@ -174,6 +178,8 @@ static void destroy(device *base)
     memory_release(base->context, cpu);
 }
 
+scree_device_info cpu_device_info(void) { return (scree_device_info){.kind = SCREE_DEVICE_KIND_CPU, .name = "CPU"}; }
+
 scree_status cpu_device_create(const scree_context *context, device **out, scree_error *error)
 {
     cpu_device *cpu = memory_take(context, 1, sizeof *cpu);
@@ -185,8 +191,8 @@ scree_status cpu_device_create(const scree_context *context, device **out, scree
     }
     const cpu_kernels *kernels = FOR_INSTRUCTIONS(context, cpu_kernels);
     *cpu = (cpu_device){
-        .base = {context, destroy, create_buffer, destroy_buffer, stage, fetch, fill, copy, set_frame, dispatch,
-                 rasterize, mark, finish},
+        .base = {context, cpu_device_info(), destroy, create_buffer, destroy_buffer, stage, fetch, fill, copy,
+                 set_frame, dispatch, rasterize, mark, finish},
         .kernels = kernels,
         .workers = workers,
         .tiles = {.context = context, .kernels = kernels, .workers = workers, .memory = arena_make(context)},

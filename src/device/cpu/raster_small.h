@@ -77,8 +77,8 @@ KERNEL int emit_fragments(int strip_pixels, small_triangle t, i32x origin, i32x 
     covered = pick_i(tiny, covered & in_box, 0);
     for (int lanes; (lanes = lane_bits(covered != 0)) != 0; covered &= covered - 1) {
         i32x bit = (as_i32(to_f32(covered & -covered)) >> 23) - 127, x = bit & 3, y = bit >> 2;
-        f32x depth = small_depth(t.depth_base, t.depth_per_ca, t.depth_per_ab, edge_at(t.ca, to_f32(x), to_f32(y)),
-                                 edge_at(t.ab, to_f32(x), to_f32(y)));
+        f32x depth = small_depth(t.depth_base, t.depth_per_ca, t.depth_per_ab, t.inversion,
+                                 edge_at(t.ca, to_f32(x), to_f32(y)), edge_at(t.ab, to_f32(x), to_f32(y)));
         store_i32((words){list->pixels}, count,
                   compact(lanes, pixel_index((origin & 0xffff) + x, (origin >> 16) + y, strip_pixels)));
         store_f32((words){list->depths}, count, as_f32(compact(lanes, as_i32(depth))));
@@ -96,7 +96,7 @@ KERNEL void walk_triangles(const raster_target *target, small_triangle t, i32x o
     f32x back = to_f32(-(left & 3)), up = to_f32(-(top & (STEP_ROWS - 1)));
     struct {
         f32x start[3], per_x[3], per_y[3], depth_base, depth_per_ca, depth_per_ab;
-        i32x pixel, strips, rows, hit;
+        i32x inversion, pixel, strips, rows, hit;
     } all = {
         {edge_at(t.bc, back, up), edge_at(t.ca, back, up), edge_at(t.ab, back, up)},
         {to_f32(t.bc.per_x), to_f32(t.ca.per_x), to_f32(t.ab.per_x)},
@@ -104,6 +104,7 @@ KERNEL void walk_triangles(const raster_target *target, small_triangle t, i32x o
         t.depth_base,
         t.depth_per_ca,
         t.depth_per_ab,
+        t.inversion,
         pixel_index(left & ~3, top & -STEP_ROWS, out.strip_pixels),
         (((left & 3) + (extent & 0xffff)) >> 2) + 1,
         ((top & (STEP_ROWS - 1)) + (extent >> 16)) / STEP_ROWS + 1,
@@ -120,13 +121,13 @@ KERNEL void walk_triangles(const raster_target *target, small_triangle t, i32x o
             strip_edges[k] = mad(per_x[k], to_f32(lane_columns()), mad(per_y[k], to_f32(lane_rows()), OWN(start[k])));
         }
         f32x base = splat(OWN(depth_base)), per_ca = splat(OWN(depth_per_ca)), per_ab = splat(OWN(depth_per_ab));
-        int own_hit = OWN(hit), strip_length = OWN(rows) * LANES;
+        int own_hit = OWN(hit), inversion = OWN(inversion), strip_length = OWN(rows) * LANES;
         for (int strip = OWN(pixel), strips = OWN(strips); strips > 0; strips--, strip += out.strip_pixels) {
             f32x bc = strip_edges[0], ca = strip_edges[1], ab = strip_edges[2];
             int pixel = strip;
             do {
                 write_block(target, out, pixel, (as_i32(bc) | as_i32(ca) | as_i32(ab)) >= 0,
-                            small_depth(base, per_ca, per_ab, ca, ab), own_hit);
+                            small_depth(base, per_ca, per_ab, inversion, ca, ab), own_hit);
                 bc = mad(per_y[0], (float)STEP_ROWS, bc), ca = mad(per_y[1], (float)STEP_ROWS, ca),
                 ab = mad(per_y[2], (float)STEP_ROWS, ab);
             } while ((pixel += LANES) < strip + strip_length);

@@ -21,9 +21,9 @@ KERNEL i32x lane_rows(void) { return lane_index() >> 2; }
 /* Unlike a hit, this does not depend on the order in which clusters were found visible. */
 static uint64_t stable_cluster_key(frame_buffer frame, int hit)
 {
-    const word_type *visible = FRAME.queues[QUEUE_VISIBLE].at + (size_t)(hit >> HIT_TRIANGLE_BITS) * VISIBLE_WORDS;
-    return (uint64_t)placement_word(frame, visible[VISIBLE_PLACEMENT], PLACEMENT_ID) << 32 |
-           (uint32_t)FRAME.pool.at[visible[VISIBLE_CLUSTER] + CLUSTER_NUMBER];
+    int visible = hit >> HIT_TRIANGLE_BITS;
+    return (uint64_t)placement_word(frame, visible_word(frame, visible, VISIBLE_PLACEMENT), PLACEMENT_ID) << 32 |
+           (uint32_t)FRAME.pool.at[visible_word(frame, visible, VISIBLE_CLUSTER) + CLUSTER_NUMBER];
 }
 
 /* Of two triangles at one depth, the one with the lesser instance, cluster and number shows. */

@@ -2,9 +2,9 @@
 #ifndef SCREE_DEVICE_CPU_RASTER_TILE_H
 #define SCREE_DEVICE_CPU_RASTER_TILE_H
 
+#include "device/cpu/queues.h"
 #include "device/cpu/raster_large.h"
 #include "device/cpu/raster_small.h"
-#include "kernels/queues.h"
 
 enum { ENTRIES_PREFETCHED = 4 };
 
@@ -36,19 +36,17 @@ static __attribute__((noinline)) void draw_large(const raster_target *target, pi
                                                  const vertex_tables *tables, int hidden_sign, int first_hit, int lanes)
 {
     frame_buffer frame = target->frame;
-    const word_type *visible =
-        FRAME.queues[QUEUE_VISIBLE].at + (size_t)(first_hit >> HIT_TRIANGLE_BITS) * VISIBLE_WORDS;
+    int cluster = visible_word(frame, first_hit >> HIT_TRIANGLE_BITS, VISIBLE_CLUSTER);
     for (; lanes; lanes &= lanes - 1) {
         int hit = first_hit + __builtin_ctz((unsigned)lanes);
-        int vertices =
-            FRAME.pool.at[visible[VISIBLE_CLUSTER] + CLUSTER_HEADER_WORDS + bit_field(hit, 0, HIT_TRIANGLE_BITS)];
+        int vertices = FRAME.pool.at[cluster + CLUSTER_HEADER_WORDS + bit_field(hit, 0, HIT_TRIANGLE_BITS)];
         corner corners[3];
         for (int k = 0; k < 3; k++) {
             int vertex = bit_field(vertices, 8 * k, 8);
             corners[k] = (corner){tables->x[vertex], tables->y[vertex], float_of_bits(tables->depth[vertex])};
         }
-        if (corners[0].depth < 0 || corners[1].depth < 0 || corners[2].depth < 0)
-            walk_clipped(target, scissor, visible[VISIBLE_CLUSTER], visible[VISIBLE_PLACEMENT], hidden_sign, hit);
+        if (any_lane(needs_clipping(splat(corners[0].depth), splat(corners[1].depth), splat(corners[2].depth))))
+            walk_clipped(target, scissor, hidden_sign, hit);
         else
             walk_large(target, scissor, corners[0], corners[1], corners[2], hidden_sign, hit);
     }
@@ -59,11 +57,11 @@ KERNEL void draw_cluster(const raster_target *target, pixel_rect scissor, int vi
 {
     frame_buffer frame = target->frame;
     words pool = FRAME.pool;
-    const word_type *entry = FRAME.queues[QUEUE_VISIBLE].at + (size_t)visible * VISIBLE_WORDS;
-    int cluster = entry[VISIBLE_CLUSTER], placement = entry[VISIBLE_PLACEMENT],
-        counts = pool.at[cluster + CLUSTER_COUNTS];
+    int cluster = visible_word(frame, visible, VISIBLE_CLUSTER),
+        placement = visible_word(frame, visible, VISIBLE_PLACEMENT);
+    int counts = pool.at[cluster + CLUSTER_COUNTS];
     int vertex_count = cluster_vertex_count(counts), triangle_count = cluster_triangle_count(counts);
-    int hidden_sign = hidden_area_sign(counts, placement_word(frame, placement, PLACEMENT_VIEW));
+    int hidden_sign = visible_hidden_sign(frame, visible);
     view_entry view = placement_view(frame, placement);
     affinex matrix = placement_matrix(frame, placement);
     for (int first = 0; first < vertex_count; first += LANES) {
@@ -86,7 +84,7 @@ KERNEL void draw_cluster(const raster_target *target, pixel_rect scissor, int vi
         i32x across = min_i(most_x >> SUBPIXEL_BITS, scissor.right) - left,
              down = min_i(most_y >> SUBPIXEL_BITS, scissor.bottom) - top;
         maskx live = lane_index() < triangle_count - first, touches = both(live, (across | down) >= 0);
-        maskx large = either(both(live, (as_i32(a.depth) | as_i32(b.depth) | as_i32(c.depth)) < 0),
+        maskx large = either(both(live, needs_clipping(a.depth, b.depth, c.depth)),
                              both(touches, max_i(most_x - least_x, most_y - least_y) > SMALL_TRIANGLE_SIZE));
         i32x area = snapped_area(a, b, c);
         int lanes =
@@ -107,6 +105,7 @@ KERNEL void draw_cluster(const raster_target *target, pixel_rect scissor, int vi
     }
     FRAME.cursors.at[CURSOR_WORK + WORK_TRIANGLES_SET_UP] += triangle_count;
     FRAME.cursors.at[CURSOR_WORK + WORK_TRIANGLES_DRAWN] += waiting - batch->count + large_count;
+    FRAME.cursors.at[CURSOR_WORK + WORK_TRIANGLES_LARGE] += large_count;
     batch->count = waiting;
 }
 

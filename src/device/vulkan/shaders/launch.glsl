@@ -1,0 +1,6 @@
+/* The start of every shader. */
+#extension GL_EXT_shader_atomic_int64 : require
+
+#include "device/vulkan/shader_layout.h"
+
+layout(push_constant, scalar) uniform constants { push_args args; };

@@ -1,0 +1,93 @@
+/* A workgroup for each visible cluster, and an invocation for each vertex and then each triangle. Draws the small
+ * triangles and queues the rest. */
+#version 460
+#include "launch.glsl"
+
+layout(local_size_x = GROUP_SIZE) in;
+
+#include "kernels/cluster.h"
+#include "piece_queues.glsl"
+
+shared snapped vertices[CLUSTER_MAX_VERTICES];
+
+snapped from_pixel(snapped vertex, ivec2 pixel)
+{
+    return snapped(vertex.x - pixel.x * SUBPIXELS, vertex.y - pixel.y * SUBPIXELS, vertex.depth);
+}
+
+void draw_small(frame_buffer frame, small_triangle t, ivec2 first, ivec2 last, int hit)
+{
+    ivec3 row = ivec3(t.bc.start, t.ca.start, t.ab.start);
+    for (int y = first.y; y <= last.y; y++, row += ivec3(t.bc.per_y, t.ca.per_y, t.ab.per_y)) {
+        ivec3 edges = row;
+        for (int x = first.x; x <= last.x; x++, edges += ivec3(t.bc.per_x, t.ca.per_x, t.ab.per_x))
+            if ((edges.x | edges.y | edges.z) >= 0)
+                write_fragment(frame, ivec2(x, y),
+                               small_depth(t.depth_base, t.depth_per_ca, t.depth_per_ab, t.inversion, float(edges.y),
+                                           float(edges.z)),
+                               hit);
+    }
+}
+
+void draw_triangle(frame_buffer frame, snapped a, snapped b, snapped c, piece part, int hidden_sign)
+{
+    ivec2 least = min(ivec2(a.x, a.y), min(ivec2(b.x, b.y), ivec2(c.x, c.y))),
+          most = max(ivec2(a.x, a.y), max(ivec2(b.x, b.y), ivec2(c.x, c.y)));
+    bool clipped = needs_clipping(a.depth, b.depth, c.depth);
+    if (!clipped) {
+        part.first_pixel = max((least + (SUBPIXELS - 1)) >> SUBPIXEL_BITS, part.first_pixel);
+        part.last_pixel = min(most >> SUBPIXEL_BITS, part.last_pixel);
+    }
+    int size = max(most.x - least.x, most.y - least.y);
+    int area = size <= SMALL_TRIANGLE_SIZE ? sign(snapped_area(a, b, c))
+                                           : int(sign(large_area(part.corners[0], part.corners[1], part.corners[2])));
+    bool drawn = clipped || (all(lessThanEqual(part.first_pixel, part.last_pixel)) && area != 0 && area != hidden_sign);
+    bool large = drawn && (clipped || size > LOOP_PIXELS * SUBPIXELS);
+
+    ivec2 viewport = ivec2(args.viewport_left, args.viewport_top) * SUBPIXELS;
+    bool hardware = large && !clipped && all(greaterThan(least, viewport)) &&
+                    all(lessThan(most, viewport + (args.viewport_size - 1) * SUBPIXELS));
+    bool one_tile = !clipped && all(lessThan(part.last_pixel - part.first_pixel, ivec2(TILE_PIXELS)));
+    count_work(frame, WORK_TRIANGLES_SET_UP, true);
+    count_work(frame, WORK_TRIANGLES_DRAWN, drawn);
+    if (subgroupAny(large)) {
+        count_work(frame, WORK_TRIANGLES_LARGE, large);
+        count_work(frame, WORK_TRIANGLES_HARDWARE, hardware);
+        append_piece(frame, hardware ? QUEUE_HARDWARE : one_tile ? QUEUE_TILES : QUEUE_OVERSIZE, large, part);
+    }
+    if (drawn && !large) {
+        ivec2 first = part.first_pixel;
+        draw_small(frame,
+                   set_up_small(from_pixel(a, first), from_pixel(area > 0 ? b : c, first),
+                                from_pixel(area > 0 ? c : b, first)),
+                   first, part.last_pixel, part.hit);
+    }
+}
+
+void main()
+{
+    frame_buffer frame = args.frame;
+    int visible = FRAME.counters.at[COUNTER_RASTERIZED] + group_number(), own = int(gl_LocalInvocationIndex);
+    if (visible >= queue_length(frame, QUEUE_VISIBLE)) return;
+    int cluster = visible_word(frame, visible, VISIBLE_CLUSTER),
+        placement = visible_word(frame, visible, VISIBLE_PLACEMENT);
+    int counts = FRAME.pool.at[cluster + CLUSTER_COUNTS];
+    if (own < cluster_vertex_count(counts))
+        vertices[own] =
+            snap_vertex(placement_view(frame, placement),
+                        transform_point(placement_matrix(frame, placement), load_positions(FRAME.pool, cluster, own)));
+    barrier();
+    if (own >= cluster_triangle_count(counts)) return;
+
+    int triangle = FRAME.pool.at[cluster + CLUSTER_HEADER_WORDS + own];
+    snapped a = vertices[bit_field(triangle, 0, 8)], b = vertices[bit_field(triangle, 8, 8)],
+            c = vertices[bit_field(triangle, 16, 8)];
+    piece part;
+    part.corners[0] = corner(a.x, a.y, a.depth);
+    part.corners[1] = corner(b.x, b.y, b.depth);
+    part.corners[2] = corner(c.x, c.y, c.depth);
+    part.first_pixel = unpack_pixel(visible_word(frame, visible, VISIBLE_FIRST_PIXEL));
+    part.last_pixel = unpack_pixel(visible_word(frame, visible, VISIBLE_LAST_PIXEL));
+    part.hit = (visible << HIT_TRIANGLE_BITS) + own;
+    draw_triangle(frame, a, b, c, part, visible_hidden_sign(frame, visible));
+}
