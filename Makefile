@@ -3,6 +3,7 @@
 #   make          builds build/bin/scree
 #   make demo     builds, and renders demo.png
 #   make test     builds and runs the tests
+#   make bench    measures Scree beside Embree and meshoptimizer; ARGS=--help lists the options
 #   make lint     checks formatting, includes, types and static analysis
 #   make format   formats the C and Python sources
 #
@@ -16,10 +17,11 @@ endif
 
 CONFIGURE = CC='$(CC)' cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
 RUFF := $(or $(shell command -v ruff),$(abspath $(BUILD))/ruff/bin/ruff)
+PEER_LIBRARIES = $(abspath $(BUILD))/bench/libraries
 sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
 C_SOURCES = $(call sources,'*.c' '*.h' '*.glsl' '*.comp' '*.vert' '*.frag')
 
-.PHONY: all demo test-programs test lint-tools lint format clean
+.PHONY: all demo test-programs test bench-peers bench lint-tools lint format clean
 .NOTPARALLEL:
 
 # A new build folder leaves the tests out, since they need more packages.
@@ -39,6 +41,20 @@ test-programs:
 test: test-programs
 	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $$(getconf _NPROCESSORS_ONLN)
 
+# Debian 12's Embree and meshoptimizer are too old to be fair peers.
+$(PEER_LIBRARIES)/include/meshoptimizer.h:
+	@command -v micromamba >/dev/null || { echo 'Install micromamba, to fetch Embree 4 and meshoptimizer 1 with.'; exit 1; }
+	micromamba create -y -q -p $(PEER_LIBRARIES) --override-channels -c conda-forge embree=4 meshoptimizer=1
+
+bench-peers: $(PEER_LIBRARIES)/include/meshoptimizer.h
+	@tools/install-packages build bench
+	CC='$(CC)' cmake -S bench/peers -B $(BUILD)/bench -G Ninja --log-level=WARNING -DPEERS_PREFIX=$(PEER_LIBRARIES)
+	cmake --build $(BUILD)/bench
+
+# The system's Python is the one that has the system's NumPy.
+bench: all bench-peers
+	@/usr/bin/python3 -B bench/run.py --build $(BUILD) $(ARGS)
+
 # Debian 12 has no ruff.
 $(RUFF):
 	@command -v micromamba >/dev/null || { echo 'Install ruff, or micromamba to fetch it with.'; exit 1; }
@@ -48,13 +64,13 @@ lint-tools: $(RUFF)
 	@tools/install-packages lint
 
 # clang-tidy reads the build's compile commands and generated headers.
-lint: lint-tools test-programs
+lint: lint-tools test-programs bench-peers
 	@clang-format --dry-run --Werror $(C_SOURCES)
 	@tools/check_includes.py $(C_SOURCES)
 	$(RUFF) format --check
 	$(RUFF) check
 	mypy --strict $(call sources,'*.py' ':!tests')
-	run-clang-tidy -quiet -p $(BUILD) >$(BUILD)/clang-tidy.log 2>&1 || \
+	(run-clang-tidy -quiet -p $(BUILD) && run-clang-tidy -quiet -p $(BUILD)/bench) >$(BUILD)/clang-tidy.log 2>&1 || \
 	    { grep -vE '^clang-tidy|warnings? generated' $(BUILD)/clang-tidy.log; exit 1; }
 
 format: lint-tools
