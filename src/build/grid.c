@@ -6,8 +6,6 @@
 #include "base/spatial.h"
 #include "build/source.h"
 
-/* Drawing is in floats, whose products of lengths must stay in range. */
-#define LARGEST_COORDINATE 1e15
 #define SMALLEST_EXTENT 1e-15
 
 enum { SAMPLES_PER_JOB = 64 };

@@ -20,6 +20,10 @@ static scree_status check_mesh(const source_mesh *source, double precision, scre
     const scree_mesh *mesh = source->mesh;
     if (mesh->triangle_count == 0) return fail(error, SCREE_ERROR_FORMAT, "%s: it has no triangles", source->name);
     TRY(mesh_check(mesh, source->name, error));
+    for (uint32_t i = 0; i < mesh->material_count; i++)
+        if (!material_in_range(&mesh->materials[i]))
+            return fail(error, SCREE_ERROR_ARGUMENT, "%s: material %u has a value that is not from 0 to 1",
+                        source->name, i);
     if (!(precision >= 0 && precision < INFINITY))
         return fail(error, SCREE_ERROR_ARGUMENT, "the precision must be a positive length, not %g", precision);
     return SCREE_OK;

@@ -6,6 +6,8 @@
 #include "format/cluster.h"
 
 #define FILE_MAGIC "\x89SCREE\r\n"
+/* Drawing is in floats, whose products of lengths must stay in range. */
+#define LARGEST_COORDINATE 1e15
 
 enum {
     FILE_VERSION = 1,
@@ -70,6 +72,16 @@ static inline uint64_t header_tables_bytes(const file_header *header)
 {
     return (uint64_t)header->page_count * sizeof(page_record) + (uint64_t)header->group_count * sizeof(group_record) +
            (uint64_t)header->material_count * sizeof(scree_material) + header->node_count * sizeof(int32_t[NODE_WORDS]);
+}
+
+/* Also false for NaN. */
+static inline bool material_in_range(const scree_material *material)
+{
+    const float *color = material->base_color,
+                values[] = {color[0], color[1], color[2], material->roughness, material->metallic};
+    for (size_t i = 0; i < sizeof values / sizeof *values; i++)
+        if (!(values[i] >= 0 && values[i] <= 1)) return false;
+    return true;
 }
 
 static inline box group_box(const group_record *group) { return (box){vec_load3(group->low), vec_load3(group->high)}; }

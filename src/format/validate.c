@@ -10,6 +10,20 @@ static bool on_grid(const float low[3], const float high[3])
     return true;
 }
 
+/* A step may be as long as the mesh is wide, or a little longer, and the origin may lie half a step outside it. */
+static bool grid_is_valid(const file_header *header)
+{
+    const double longest = 8 * LARGEST_COORDINATE;
+    for (int axis = 0; axis < 3; axis++) {
+        double low = header->source_bounds[0][axis], high = header->source_bounds[1][axis];
+        if (!(-LARGEST_COORDINATE <= low && low <= high && high <= LARGEST_COORDINATE &&
+              fabs(header->origin[axis]) <= longest))
+            return false;
+    }
+    return header->step > 0 && header->step <= longest && header->snap_distance >= 0 &&
+           header->snap_distance <= MAX_GRID_COORDINATE && on_grid(header->low, header->high);
+}
+
 const char *header_fault(const file_header *header)
 {
     if (header->flags & ~(uint32_t)(FILE_HAS_NORMALS | FILE_HAS_COLORS) || header->uv_sets > SCREE_MAX_UV_SETS ||
@@ -17,10 +31,7 @@ const char *header_fault(const file_header *header)
         header->tail_count > MIN(header->group_count, MESH_MAX_TAIL) || header->source_triangles > SCREE_MAX_TRIANGLES)
         return "its counts are out of range";
     if (header->file_bytes < sizeof *header + header_tables_bytes(header)) return "its tables do not fit the file";
-    double sum = header->step + header->snap_distance;
-    for (int axis = 0; axis < 3; axis++)
-        sum += header->origin[axis] + header->source_bounds[0][axis] + header->source_bounds[1][axis];
-    return isfinite(sum) && header->step > 0 && on_grid(header->low, header->high) ? NULL : "its grid is not valid";
+    return grid_is_valid(header) ? NULL : "its grid is not valid";
 }
 
 static bool group_fits(const group_record *group, const page_record *page)
@@ -92,6 +103,8 @@ scree_status validate_tables(scree_asset *asset, scree_error *error)
     const char *fault = pages_fault(&asset->header, &asset->tables);
     if (!fault) fault = nodes_fault(asset, depths);
     memory_release(asset->context, depths);
+    for (uint32_t i = 0; i < asset->header.material_count && !fault; i++)
+        if (!material_in_range(&asset->tables.materials[i])) fault = "a material's values are out of range";
     if (!fault) return SCREE_OK;
     return fail(error, SCREE_ERROR_FORMAT, "%s: tables at byte %zu: %s", asset->name, sizeof asset->header, fault);
 }
