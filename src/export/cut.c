@@ -191,6 +191,16 @@ static bool fill_attributes(const cutter *job, const int32_t *const *vertices, s
         return false;
     for (uint32_t set = 0; set < header->uv_sets; set++, word += 2)
         if (!(mesh->uvs[set] = copy_words(job, vertices, mesh->vertex_count, word, 2))) return false;
+    return true;
+}
+
+/* The stand-in for a source without materials goes only with other attributes. */
+static bool fill_materials(const cutter *job, scree_mesh *mesh)
+{
+    const file_header *header = &job->asset->header;
+    scree_material plain = default_material(false);
+    if (!job->attributes && memcmp((const void *)job->asset->tables.materials, (const void *)&plain, sizeof plain) == 0)
+        return true;
     scree_material *materials = memory_take(job->asset->context, header->material_count, sizeof *materials);
     if (!(mesh->materials = materials)) return false;
     mesh->material_count = header->material_count;
@@ -210,8 +220,9 @@ static scree_status fill_mesh(cutter *job, const scree_cut_options *options, scr
             wanted[page] |= job->refined[asset->tables.pages[page].first_group + i];
     TRY(asset_visit_pages(asset, wanted, "Cutting", cut_page, job, error));
     const int32_t **vertices = join_pieces(job, mesh);
-    bool filled =
-        vertices && fill_positions(asset, vertices, mesh) && (!job->attributes || fill_attributes(job, vertices, mesh));
+    bool filled = vertices && fill_positions(asset, vertices, mesh) &&
+                  (!job->attributes || fill_attributes(job, vertices, mesh)) &&
+                  (options->positions_only || fill_materials(job, mesh));
     return filled ? SCREE_OK : fail_memory(error);
 }
 
