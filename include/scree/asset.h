@@ -11,7 +11,8 @@ typedef struct scree_asset scree_asset;
 
 typedef struct scree_build_options {
     /* Position grid step in the mesh's units, rounded down to a power of two. Default 0: the smaller of a 32nd of
-     * the typical edge and a 65,536th of the extent. */
+     * the typical edge and a 65,536th of the extent. A part thinner than the step may vanish: that is logged, and no
+     * error counts it. */
     double precision;
 } scree_build_options;
 

@@ -40,6 +40,12 @@ static inline bool read_triangle(const scree_mesh *mesh, size_t triangle, double
     return zero == 0 && !same_point(p[0], p[1]) && !same_point(p[1], p[2]) && !same_point(p[2], p[0]);
 }
 
+bool source_has_triangle(const source_mesh *source, size_t triangle)
+{
+    double p[3][3];
+    return read_triangle(source->mesh, triangle, p);
+}
+
 static void survey_range(void *argument, size_t begin, size_t end, uint32_t worker)
 {
     (void)worker;

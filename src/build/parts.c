@@ -2,6 +2,7 @@
  *
  * A part is closed when each edge is walked as often one way as the other, and then a sum of hashes over its directed
  * edges cancels. It faces outward when its volume is positive. Both sums wrap around, so their order is free. */
+#include "base/context.h"
 #include "base/error.h"
 #include "base/jobs.h"
 #include "build/source.h"
@@ -17,7 +18,9 @@ typedef struct parts_job {
     source_mesh *source;
     atomic_uint *parents; /* A forest in which each part's root is its least vertex. */
     part_sums *sums;      /* By root. */
+    atomic_bool *in_part; /* By welded vertex: a kept triangle has it. */
     float units_per_step;
+    atomic_uint lost_triangles;
 } parts_job;
 
 static uint32_t find_root(atomic_uint *parents, uint32_t vertex)
@@ -44,6 +47,7 @@ static void start_range(void *argument, size_t begin, size_t end, uint32_t worke
     parts_job *job = argument;
     for (size_t v = begin; v < end; v++)
         atomic_init(&job->parents[v], (uint32_t)v);
+    memset(job->in_part + begin, 0, (end - begin) * sizeof *job->in_part);
     memset(job->sums + begin, 0, (end - begin) * sizeof *job->sums);
 }
 
@@ -56,7 +60,16 @@ static void join_range(void *argument, size_t begin, size_t end, uint32_t worker
         if (!source_triangle(job->source, t, corners)) continue;
         join(job->parents, corners[0], corners[1]);
         join(job->parents, corners[0], corners[2]);
+        for (int k = 0; k < 3; k++)
+            atomic_store_explicit(&job->in_part[corners[k]], true, memory_order_relaxed);
     }
+}
+
+/* A triangle that snapping collapses mostly lies along its neighbours' edges. This finds those that do not. */
+static bool is_lost(const parts_job *job, size_t triangle, const uint32_t corners[3])
+{
+    return source_has_triangle(job->source, triangle) &&
+           !(job->in_part[corners[0]] && job->in_part[corners[1]] && job->in_part[corners[2]]);
 }
 
 static uint64_t sixfold_volume(const parts_job *job, const uint32_t corners[3])
@@ -77,7 +90,10 @@ static void sum_range(void *argument, size_t begin, size_t end, uint32_t worker)
     uint32_t run_root = 0;
     for (size_t t = begin; t < end; t++) {
         uint32_t corners[3];
-        if (!source_triangle(job->source, t, corners)) continue;
+        if (!source_triangle(job->source, t, corners)) {
+            if (is_lost(job, t, corners)) job->lost_triangles++;
+            continue;
+        }
         uint32_t root = find_root(job->parents, corners[0]);
         if (root != run_root) {
             job->sums[run_root].edges += edges;
@@ -110,8 +126,12 @@ scree_status source_find_closed_parts(source_mesh *source, scree_error *error)
     const scree_mesh *mesh = source->mesh;
     float extent = vec_largest3(vec_load3(source->header.high) - vec_load3(source->header.low));
     arena memory = arena_make(source->context);
-    parts_job job = {source, arena_array(&memory, atomic_uint, mesh->vertex_count),
-                     arena_array(&memory, part_sums, mesh->vertex_count), fminf(1, VOLUME_UNITS / extent)};
+    parts_job job = {source,
+                     arena_array(&memory, atomic_uint, mesh->vertex_count),
+                     arena_array(&memory, part_sums, mesh->vertex_count),
+                     arena_array(&memory, atomic_bool, mesh->vertex_count),
+                     fminf(1, VOLUME_UNITS / extent),
+                     0};
     source->one_sided = arena_array(&source->memory, bool, mesh->vertex_count);
     bool failed = memory.failed || source->memory.failed;
     if (!failed) {
@@ -121,5 +141,10 @@ scree_status source_find_closed_parts(source_mesh *source, scree_error *error)
         jobs_for(source->context, mesh->vertex_count, SOURCE_GRAIN, mark_range, &job);
     }
     arena_release(&memory);
+    if (job.lost_triangles)
+        context_log(source->context,
+                    "%s: %u triangles are thinner than the grid's step of %g and vanish, which the stated error does "
+                    "not count; a finer precision would keep them",
+                    source->name, (unsigned)job.lost_triangles, source->header.step);
     return failed ? fail_memory(error) : SCREE_OK;
 }

@@ -30,6 +30,9 @@ scree_status source_choose_grid(source_mesh *source, double precision, scree_err
 scree_status source_find_closed_parts(source_mesh *source, scree_error *error);
 scree_status source_make_normals(source_mesh *source, scree_error *error);
 
+/* Whether the triangle counts as part of the source, though snapping may yet collapse it. */
+bool source_has_triangle(const source_mesh *source, size_t triangle);
+
 /* Gives the welded corners, and whether the triangle is kept. */
 static inline bool source_triangle(const source_mesh *source, size_t triangle, uint32_t corners[3])
 {
