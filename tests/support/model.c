@@ -25,6 +25,35 @@ scree_context *context_with(uint32_t threads, scree_instructions instructions)
     return context;
 }
 
+static void run_backward(void *user, uint32_t count, void (*task)(void *argument, uint32_t i), void *argument)
+{
+    (void)user;
+    while (count > 0)
+        task(argument, --count);
+}
+
+scree_context *context_with_task_hook(uint32_t threads)
+{
+    scree_context *context;
+    CHECK_OK(scree_context_create(&(scree_context_options){.threads = threads, .hooks.run_tasks = run_backward},
+                                  &context, &error));
+    return context;
+}
+
+file_content asset_bytes(const scree_asset *asset)
+{
+    scratch_path path = scratch("bytes.scree");
+    CHECK_OK(scree_asset_save(asset, path.text, &error));
+    return load_file(path.text);
+}
+
+void check_same_bytes(file_content found, file_content expected)
+{
+    CHECK(found.size == expected.size && memcmp(found.bytes, expected.bytes, found.size) == 0,
+          "files of %zu and %zu bytes differ", found.size, expected.size);
+    free(found.bytes);
+}
+
 scree_mesh *take_cut(const scree_asset *asset, scree_cut_options options, double *achieved_error)
 {
     scree_mesh *cut;
