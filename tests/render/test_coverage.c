@@ -148,6 +148,14 @@ static void cuts_seen_from_inside_have_no_cracks(void **state)
     model_release(&cave);
 }
 
+static scree_context *next_context;
+
+static int set_up(void **state)
+{
+    *state = next_context;
+    return 0;
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -155,5 +163,11 @@ int main(void)
         cmocka_unit_test(convex_room_is_covered_once),
         cmocka_unit_test(cuts_seen_from_inside_have_no_cracks),
     };
-    return cmocka_run_group_tests(tests, context_set_up, context_tear_down);
+    /* Each width of vector steps through pixels in its own way. */
+    int failures = 0;
+    for (scree_instructions set = SCREE_INSTRUCTIONS_BASELINE; set <= SCREE_INSTRUCTIONS_AVX512; set++) {
+        next_context = context_with(0, set);
+        if (next_context) failures += cmocka_run_group_tests(tests, set_up, context_tear_down);
+    }
+    return failures;
 }
