@@ -1,7 +1,9 @@
 /* Kernel arithmetic against doubles, in the baseline's lanes. */
-#include "format/cluster.h"
 #include "kernels/bounds.h"
 #include "kernels/cluster.h"
+
+/* After the kernels, whose variables would otherwise shadow the host's `box`. */
+#include "format/cluster.h"
 #include "scene/camera.h"
 #include "support/studio.h"
 
@@ -61,7 +63,7 @@ static view_entry plain_view(bool orthographic)
     scree_view view = view_from(xyz(0, 0, 0), xyz(0, 0, 1), WIDTH, HEIGHT);
     view.view_angle_degrees = atan(HEIGHT / 2.0 / FOCAL_PX) * 360 / M_PI, view.orthographic = orthographic;
     camera made;
-    CHECK_OK(camera_make(&view, 0, &(world_box){{-9, -9, -9}, {9, 9, 9}}, &made, &error));
+    CHECK_OK(camera_make(&view, 0, &made, &error));
     return camera_entry(&made, &made, &view, 0, 0);
 }
 
@@ -97,8 +99,8 @@ static void a_projected_box_holds_every_pixel_that_it_covers(void **state)
                 x > print.left[0] - 1 && x < print.right[0] + 1 && y > print.top[0] - 1 && y < print.bottom[0] + 1;
             bool between_centres = print.left[0] > print.right[0] || print.top[0] > print.bottom[0];
             CHECK(held && (print.on_screen[0] || between_centres), "box %d loses the pixel at %g, %g", i, x, y);
-            CHECK((p.z * view.depth_slope + view.depth_base) / w <= print.nearest[0], "box %d is nearer than it says",
-                  i);
+            float stored_depth = i % 4 == 0 ? float_of_bits(~bits_of_float((float)-p.z)) : (float)(1 / p.z);
+            CHECK(stored_depth <= print.nearest[0], "box %d is nearer than it says", i);
         }
         culled += !print.on_screen[0];
         tight += print.on_screen[0] && print.right[0] - print.left[0] <= 1.5 * (high.x - low.x) && print.in_front[0];
