@@ -63,6 +63,11 @@ typedef struct scree_context_options {
     scree_instructions instructions; /* Default: the widest that the processor has. */
     /* Where work is kept for the next run. Default NULL: scree in $XDG_CACHE_HOME or ~/.cache. "" keeps nothing. */
     const char *cache_folder;
+    uint64_t cache_bytes; /* The most that built meshes take there. Default 0: 8 GiB. */
+    /* A cap on the process's peak resident size while it runs one build, or one renderer, and nothing else. Work beyond
+     * it goes to disk, and geometry streams. Default 0: half of what is free. Never changes a built file. */
+    uint64_t memory_bytes;
+    const char *scratch_folder; /* Where work goes. Default NULL: $TMPDIR, or /var/tmp. */
     scree_hooks hooks;
 } scree_context_options;
 

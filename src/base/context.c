@@ -1,12 +1,17 @@
 #include "base/context.h"
 
 #include "base/error.h"
+#include "base/maths.h"
 #include "base/memory.h"
 #include "base/system.h"
 #include "base/thread_pool.h"
 
 #include <stdarg.h>
 #include <stdio.h>
+
+#define DEFAULT_CACHE_BYTES ((uint64_t)8 << 30)
+/* Beyond this the page cache serves about as well, and gives way when the memory is needed. */
+#define MOST_SPILL_ALLOWANCE ((size_t)48 << 20)
 
 const char *scree_version(void) { return SCREE_VERSION; }
 
@@ -33,9 +38,12 @@ scree_status scree_context_create(const scree_context_options *options, scree_co
         .hooks = chosen.hooks,
         .threads = chosen.threads ? chosen.threads : system_core_count(),
         .instructions = chosen.instructions ? chosen.instructions : system_best_instructions(),
+        .cache_bytes = chosen.cache_bytes ? chosen.cache_bytes : DEFAULT_CACHE_BYTES,
+        .memory_bytes = chosen.memory_bytes ? chosen.memory_bytes : system_free_memory() / 2,
     };
-    if (!system_cache_folder(chosen.cache_folder, settings.cache_folder))
-        return fail(error, SCREE_ERROR_LIMIT, "the cache folder's name is too long");
+    if (!system_cache_folder(chosen.cache_folder, settings.cache_folder) ||
+        !system_scratch_folder(chosen.scratch_folder, settings.scratch_folder))
+        return fail(error, SCREE_ERROR_LIMIT, "the name of the cache or scratch folder is too long");
     if (!settings.hooks.allocate) {
         settings.hooks.allocate = system_allocate;
         settings.hooks.release = system_release;
@@ -43,6 +51,8 @@ scree_status scree_context_create(const scree_context_options *options, scree_co
     scree_context *context = memory_take(&settings, 1, sizeof *context);
     if (!context) return fail_memory(error);
     *context = settings;
+    context->own_allowance = MIN(context->memory_bytes / 8, MOST_SPILL_ALLOWANCE);
+    context->spill_allowance = &context->own_allowance;
 
     if (context->threads > 1 && !context->hooks.run_tasks) {
         context->pool = thread_pool_create(context, context->threads - 1);

@@ -5,14 +5,23 @@
 #include "scree/context.h"
 
 #include <limits.h>
+#include <stdatomic.h>
 
 struct scree_context {
     scree_hooks hooks; /* `allocate` and `release` are never NULL. */
     uint32_t threads;
     scree_instructions instructions;
     char cache_folder[PATH_MAX]; /* Empty for none. It may not exist yet. */
-    struct thread_pool *pool;    /* NULL with one thread or with the caller's own tasks. */
+    char scratch_folder[PATH_MAX];
+    uint64_t cache_bytes;
+    size_t memory_bytes;
+    atomic_size_t *spill_allowance; /* Shared with copies of the context that have fewer threads. */
+    atomic_size_t own_allowance;
+    struct thread_pool *pool; /* NULL with one thread or with the caller's own tasks. */
 };
+
+/* What a process needs beside its work: code, stacks and the heap's slack. */
+#define PROCESS_BYTES ((size_t)16 << 20)
 
 /* The address of NAME_baseline, NAME_avx2 or NAME_avx512, whichever the context uses. */
 #ifdef __x86_64__

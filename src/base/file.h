@@ -23,6 +23,20 @@ void input_close(input_file *file);
 typedef scree_status file_producer(FILE *stream, const void *argument, scree_error *error);
 scree_status file_write_whole(const char *path, file_producer *produce, const void *argument, scree_error *error);
 
+/* A file without a name, which goes when it is closed or the process ends. Closed when zeroed. */
+typedef struct scratch_file {
+    const char *folder; /* Borrowed. */
+    int descriptor;
+    bool is_open;
+} scratch_file;
+
+scree_status scratch_open(scratch_file *file, const char *folder, scree_error *error);
+/* Both are safe to call from several threads. */
+scree_status scratch_write(const scratch_file *file, uint64_t offset, const void *data, size_t bytes,
+                           scree_error *error);
+scree_status scratch_read(const scratch_file *file, uint64_t offset, void *into, size_t bytes, scree_error *error);
+void scratch_close(scratch_file *file);
+
 /* Makes a folder, and those above it, for this user alone. True when it then exists. */
 bool folder_make(const char *path);
 

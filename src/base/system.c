@@ -5,8 +5,10 @@
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <time.h>
+#include <unistd.h>
 
 enum { ALIGNMENT = 64, MAPPED_BYTES = 1 << 20, HUGE_PAGE_BYTES = 2 << 20 };
 
@@ -43,6 +45,37 @@ bool system_cache_folder(const char *given, char *folder)
                  : home && home[0] == '/' ? snprintf(folder, PATH_MAX, "%s/.cache/scree", home)
                                           : snprintf(folder, PATH_MAX, "%s", "");
     return length < PATH_MAX - NAME_MAX;
+}
+
+bool system_scratch_folder(const char *given, char *folder)
+{
+    /* Not /tmp, which is often memory itself. */
+    const char *chosen = given ? given : secure_getenv("TMPDIR");
+    return snprintf(folder, PATH_MAX, "%s", chosen && chosen[0] ? chosen : "/var/tmp") < PATH_MAX - NAME_MAX;
+}
+
+/* The number after `label` in the start of a small file, or SIZE_MAX. */
+static size_t number_in_file(const char *path, const char *label)
+{
+    char text[512] = "";
+    FILE *file = fopen(path, "re");
+    if (!file) return SIZE_MAX;
+    text[fread(text, 1, sizeof text - 1, file)] = '\0';
+    fclose(file);
+    char *start = strstr(text, label), *end = NULL;
+    size_t number = start ? strtoull(start + strlen(label), &end, 10) : 0;
+    return number ? number : SIZE_MAX;
+}
+
+size_t system_free_memory(void)
+{
+    size_t kibibytes = number_in_file("/proc/meminfo", "MemAvailable:");
+    size_t bytes =
+        kibibytes != SIZE_MAX ? kibibytes << 10 : (size_t)sysconf(_SC_AVPHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    size_t version_2 = number_in_file("/sys/fs/cgroup/memory.max", "");
+    size_t limit =
+        version_2 != SIZE_MAX ? version_2 : number_in_file("/sys/fs/cgroup/memory/memory.limit_in_bytes", "");
+    return bytes < limit ? bytes : limit;
 }
 
 void *system_find_symbol(const char *library, const char *symbol, const char **cause)
