@@ -20,8 +20,13 @@ column column_make(const scree_context *context, size_t item_bytes);
 column column_borrow(const scree_context *context, const void *items, uint64_t count, size_t item_bytes);
 void column_release(column *items);
 
+/* Not buffered: add many items at a time. */
 scree_status column_append(column *items, const void *added, size_t count, scree_error *error);
+/* Replaces items that are there, in a column that is not borrowed. */
+scree_status column_overwrite(column *items, uint64_t first, const void *with, size_t count, scree_error *error);
 
+/* Copies items out. Safe from several threads. */
+scree_status column_read(const column *items, uint64_t first, size_t count, void *into, scree_error *error);
 /* Points `out` at the items where they lie, or at `room` after reading them there. Safe from several threads. */
 scree_status column_view(const column *items, uint64_t first, size_t count, void *room, const void **out,
                          scree_error *error);
