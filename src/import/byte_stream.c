@@ -8,12 +8,15 @@
 #include <string.h>
 #include <zlib.h>
 
+#define UTF8_MARK "\xef\xbb\xbf"
+
 /* A read is small enough to stay in the cache until it is decoded, and large enough to bypass zlib's own buffer. */
 enum { READ_BYTES = 256 << 10, ZLIB_BUFFER_BYTES = 32 << 10, DEFLATE_BEST_RATIO = 1032 };
 
-scree_status byte_stream_open(byte_stream *stream, const scree_context *context, const char *path, scree_error *error)
+scree_status byte_stream_open(byte_stream *stream, const scree_context *context, const char *path, const char *stage,
+                              scree_error *error)
 {
-    *stream = (byte_stream){.context = context, .path = path, .at = ""};
+    *stream = (byte_stream){.context = context, .path = path, .stage = stage, .at = ""};
     input_file file;
     TRY(input_open(&file, path, error));
     stream->file_bytes = file.size;
@@ -69,8 +72,17 @@ scree_status byte_stream_fill(byte_stream *stream, size_t wanted, scree_error *e
 
         uint64_t done = (uint64_t)gzoffset(stream->file);
         double fraction = stream->ended || done >= stream->file_bytes ? 1 : (double)done / (double)stream->file_bytes;
-        TRY(context_progress(stream->context, "read", fraction, error));
+        if (stream->stage) TRY(context_progress(stream->context, stream->stage, fraction, error));
     }
+    return SCREE_OK;
+}
+
+scree_status byte_stream_skip_mark(byte_stream *stream, scree_error *error)
+{
+    TRY(byte_stream_fill(stream, strlen(UTF8_MARK), error));
+    if (strncmp(stream->at, "\xff\xfe", 2) == 0 || strncmp(stream->at, "\xfe\xff", 2) == 0)
+        return fail(error, SCREE_ERROR_UNSUPPORTED, "%s: is UTF-16 text; save it as UTF-8", stream->path);
+    if (strncmp(stream->at, UTF8_MARK, strlen(UTF8_MARK)) == 0) byte_stream_skip(stream, strlen(UTF8_MARK));
     return SCREE_OK;
 }
 

@@ -7,6 +7,7 @@
 typedef struct byte_stream {
     const scree_context *context;
     const char *path;
+    const char *stage;   /* For progress, or NULL to report none. */
     const char *at;      /* The next byte. Until the next fill, `available` bytes can be read here. */
     size_t available;    /* A zero byte follows them. */
     uint64_t offset;     /* Of `at`, in the content after decompression. */
@@ -20,7 +21,8 @@ typedef struct byte_stream {
 } byte_stream;
 
 /* Close the stream whether or not this fails. */
-scree_status byte_stream_open(byte_stream *stream, const scree_context *context, const char *path, scree_error *error);
+scree_status byte_stream_open(byte_stream *stream, const scree_context *context, const char *path, const char *stage,
+                              scree_error *error);
 void byte_stream_close(byte_stream *stream);
 
 /* Widens the window to `wanted` bytes or to the end of the content. Reports progress, and can be cancelled. */
@@ -32,6 +34,9 @@ static inline void byte_stream_skip(byte_stream *stream, size_t bytes)
     stream->available -= bytes;
     stream->offset += bytes;
 }
+
+/* At the start: skips a UTF-8 byte order mark, and refuses UTF-16. */
+scree_status byte_stream_skip_mark(byte_stream *stream, scree_error *error);
 
 /* Skips to the end, where gzip keeps its checksum. */
 scree_status byte_stream_finish(byte_stream *stream, scree_error *error);

@@ -1,34 +1,29 @@
 #include "import/import.h"
 
-#include "base/error.h"
+#include "import/ply.h"
 
-static scree_status own(column *items, scree_error *error)
-{
-    if (!items->memory) return SCREE_OK;
-    column borrowed = *items;
-    *items = column_make(borrowed.context, borrowed.item_bytes);
-    return column_append(items, borrowed.memory, borrowed.count, error);
-}
+/* The kind of file is told from this much of its start. */
+enum { TELLING_BYTES = 64 << 10 };
 
-static scree_status copy_mesh(const scree_context *context, const scree_mesh *mesh, mesh_columns *out,
-                              scree_error *error)
+static scree_status read_any_kind(byte_stream *bytes, mesh_draft *draft, scree_error *error)
 {
-    TRY(mesh_columns_borrow(context, mesh, out, error));
-    for (int attribute = 0; attribute < MESH_ATTRIBUTES; attribute++)
-        TRY(own(&out->attributes[attribute].values, error));
-    TRY(own(&out->indices, error));
-    TRY(own(&out->triangle_materials, error));
-    return own(&out->materials, error);
+    TRY(byte_stream_skip_mark(bytes, error));
+    TRY(byte_stream_fill(bytes, TELLING_BYTES, error));
+    if (strspn(bytes->at, " \t\r\n") == bytes->available && bytes->ended)
+        return fail(error, SCREE_ERROR_FORMAT, "%s: is empty", bytes->path);
+    if (ply_recognize(bytes->at)) return ply_read(bytes, draft, error);
+    return fail(error, SCREE_ERROR_FORMAT, "%s: is not a PLY file: its first line is not \"ply\"", bytes->path);
 }
 
 scree_status import_mesh(scree_context *context, const char *path, mesh_columns *out, scree_error *error)
 {
     *out = (mesh_columns){0};
-    scree_mesh *mesh;
-    TRY(scree_mesh_read(context, path, &mesh, error));
-    scree_status status = copy_mesh(context, mesh, out, error);
-    scree_mesh_destroy(mesh);
-    out->name = path;
-    if (status != SCREE_OK) mesh_columns_release(out);
+    mesh_draft draft = draft_make(context, path);
+    byte_stream bytes;
+    scree_status status = byte_stream_open(&bytes, context, path, "Reading", error);
+    if (status == SCREE_OK) status = read_any_kind(&bytes, &draft, error);
+    byte_stream_close(&bytes);
+    if (status == SCREE_OK) status = draft_finish(&draft, out, error);
+    draft_release(&draft);
     return status;
 }

@@ -1,16 +1,23 @@
 #include "import/number_stream.h"
 
+#include "base/context.h"
 #include "base/error.h"
 #include "base/jobs.h"
+#include "base/maths.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-enum { PIECE_BYTES = 64 << 10, BLOCK_BYTES = PIECES_PER_BLOCK * PIECE_BYTES, MOST_QUOTED = 40 };
+/* The parsed form of a block takes up to six times its text. */
+enum { LEAST_PIECE_BYTES = 4 << 10, MOST_PIECE_BYTES = 64 << 10, BLOCKS_IN_MEMORY = 64, MOST_QUOTED = 40 };
 
 number_stream number_stream_make(byte_stream *bytes, uint64_t line, number_rounding rounding)
 {
-    return (number_stream){.bytes = bytes, .last_line = line, .rounding = rounding};
+    size_t fitting = bytes->context->memory_bytes / BLOCKS_IN_MEMORY / PIECES_PER_BLOCK;
+    return (number_stream){.bytes = bytes,
+                           .last_line = line,
+                           .rounding = rounding,
+                           .piece_bytes = CLAMP(fitting, LEAST_PIECE_BYTES, MOST_PIECE_BYTES)};
 }
 
 void number_stream_release(number_stream *stream)
@@ -54,7 +61,7 @@ static size_t cut_pieces(number_stream *stream)
     size_t available = stream->bytes->available, cut = 0;
     for (stream->piece_count = 0; stream->piece_count < PIECES_PER_BLOCK && cut < available; stream->piece_count++) {
         size_t begin = cut;
-        cut = begin + PIECE_BYTES < available ? begin + PIECE_BYTES : available;
+        cut = MIN(begin + stream->piece_bytes, available);
         if (cut < available) {
             size_t space = cut;
             while (space > begin && !ends_word(text[space]))
@@ -70,12 +77,12 @@ static size_t cut_pieces(number_stream *stream)
 static scree_status parse_block(number_stream *stream, scree_error *error)
 {
     const scree_context *context = stream->bytes->context;
-    TRY(byte_stream_fill(stream->bytes, BLOCK_BYTES + 1, error));
+    TRY(byte_stream_fill(stream->bytes, PIECES_PER_BLOCK * stream->piece_bytes + 1, error));
     size_t bytes = cut_pieces(stream);
     byte_stream_skip(stream->bytes, bytes);
 
     /* A number and its space take two bytes or more. */
-    size_t piece_room = (bytes < PIECE_BYTES ? bytes : PIECE_BYTES) / 2 + 1, room = piece_room * stream->piece_count;
+    size_t piece_room = MIN(bytes, stream->piece_bytes) / 2 + 1, room = piece_room * stream->piece_count;
     if (!list_reserve(context, &stream->parsed_values, room) || !list_reserve(context, &stream->parsed_lines, room))
         return fail_memory(error);
     for (size_t i = 0; i < stream->piece_count; i++) {

@@ -26,6 +26,7 @@ typedef struct number_stream {
 
     byte_stream *bytes;
     number_rounding rounding;
+    size_t piece_bytes;
     LIST(double) window_values, parsed_values;
     LIST(uint64_t) window_lines;
     LIST(uint32_t) parsed_lines;

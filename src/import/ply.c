@@ -1,6 +1,6 @@
 #include "import/ply.h"
 
-#include "base/error.h"
+#include "import/text.h"
 
 #include <inttypes.h>
 
@@ -43,39 +43,63 @@ static const ply_element *used_materials(const ply_header *header)
     return count_of(faces) && ply_find_scalar(faces, "material_index") ? ply_find_element(header, "material") : NULL;
 }
 
-static scree_status ignore_run(const ply_body *body, void *argument, scree_error *error)
-{
-    (void)body, (void)argument, (void)error;
-    return SCREE_OK;
-}
-
-static scree_status read_element(ply_body *body, ply_element *element, mesh_draft *draft, scree_error *error)
+static scree_status read_element(ply_body *body, ply_element *element, ply_reader *reader, scree_error *error)
 {
     if (!element->count) return SCREE_OK;
-    if (strcmp(element->name, "vertex") == 0) return ply_read_vertices(body, element, draft, error);
-    if (strcmp(element->name, "face") == 0) return ply_read_faces(body, element, draft, error);
-    if (strcmp(element->name, "tristrips") == 0) return ply_read_strips(body, element, draft, error);
-    if (strcmp(element->name, "material") == 0 && draft->mesh->material_count)
-        return ply_read_materials(body, element, draft, error);
-    return ply_body_read(body, element, ignore_run, NULL, error);
+    if (strcmp(element->name, "vertex") == 0) return ply_read_vertices(body, element, reader, error);
+    if (strcmp(element->name, "face") == 0) return ply_read_faces(body, element, reader, error);
+    if (strcmp(element->name, "tristrips") == 0) return ply_read_strips(body, element, reader, error);
+    if (strcmp(element->name, "material") == 0 && reader->material_count)
+        return ply_read_materials(body, element, reader, error);
+    return ply_body_read_list(body, element, NULL, NULL, NULL, error);
+}
+
+static ply_reader reader_make(const ply_header *header, mesh_draft *draft)
+{
+    const scree_context *context = draft->mesh.context;
+    return (ply_reader){
+        .draft = draft,
+        .vertex_count = (uint32_t)count_of(ply_find_element(header, "vertex")),
+        .face_count = (uint32_t)count_of(ply_find_element(header, "face")),
+        .material_count = (uint32_t)count_of(used_materials(header)),
+        .materials = writer_make(context, sizeof(scree_material)),
+        .corner_uvs = writer_make(context, 2 * sizeof(float)),
+        .corner_faces = writer_make(context, sizeof(uint32_t)),
+        .triangle_materials = writer_make(context, sizeof(uint32_t)),
+    };
+}
+
+static void reader_release(ply_reader *reader)
+{
+    writer_release(&reader->materials);
+    column_release(&reader->face_colors);
+    writer_release(&reader->corner_uvs);
+    writer_release(&reader->corner_faces);
+    writer_release(&reader->triangle_materials);
 }
 
 static scree_status read_body(const ply_header *header, byte_stream *bytes, mesh_draft *draft, scree_error *error)
 {
     TRY(check_geometry(header, bytes->path, error));
     TRY(check_limit(used_materials(header), SCREE_MAX_MATERIALS, bytes->path, error));
-    const ply_element *vertices = ply_find_element(header, "vertex");
-    draft->mesh->vertex_count = (uint32_t)count_of(vertices);
-    draft->mesh->material_count = (uint32_t)count_of(used_materials(header));
-    draft->face_count = (uint32_t)count_of(ply_find_element(header, "face"));
-
-    ply_body body = ply_body_make(header, bytes, ply_has_double_positions(vertices) ? FOR_DOUBLE : FOR_FLOAT);
+    bool is_double = ply_has_double_positions(ply_find_element(header, "vertex"));
+    ply_body body = ply_body_make(header, bytes, is_double ? FOR_DOUBLE : FOR_FLOAT);
+    ply_reader reader = reader_make(header, draft);
     scree_status status = SCREE_OK;
     for (size_t i = 0; i < header->elements.count && status == SCREE_OK; i++)
-        status = read_element(&body, &header->elements.at[i], draft, error);
+        status = read_element(&body, &header->elements.at[i], &reader, error);
     if (status == SCREE_OK) status = ply_body_finish(&body, error);
     ply_body_release(&body);
+    if (status == SCREE_OK) status = ply_apply_faces(&reader, error);
+    reader_release(&reader);
     return status;
+}
+
+bool ply_recognize(const char *text)
+{
+    while (text_is_space(*text))
+        text++;
+    return span_is(text_word(text), "ply");
 }
 
 scree_status ply_read(byte_stream *bytes, mesh_draft *draft, scree_error *error)
@@ -83,6 +107,6 @@ scree_status ply_read(byte_stream *bytes, mesh_draft *draft, scree_error *error)
     ply_header header = {0};
     scree_status status = ply_header_read(&header, bytes, error);
     if (status == SCREE_OK) status = read_body(&header, bytes, draft, error);
-    ply_header_release(draft->context, &header);
+    ply_header_release(bytes->context, &header);
     return status;
 }

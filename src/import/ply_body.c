@@ -2,6 +2,8 @@
 
 #include "base/context.h"
 #include "base/error.h"
+#include "base/maths.h"
+#include "import/draft.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -9,6 +11,8 @@
 
 /* A run stays in the first-level cache while each of its columns is copied. */
 enum { RUN_BYTES = 16 << 10 };
+/* In a row of text, a corner with UVs is three doubles. */
+enum { ROW_BYTES_PER_CORNER = 32 };
 
 ply_body ply_body_make(const ply_header *header, byte_stream *bytes, number_rounding rounding)
 {
@@ -64,6 +68,13 @@ void ply_body_describe(const ply_body *body, const char *at, scree_error *error,
                    body->element->name, row, is_text(body) ? "line" : "byte", place, cause);
 }
 
+scree_status ply_body_fail_long_row(const ply_body *body, scree_error *error)
+{
+    ply_body_describe(body, body->at, error, "it is too long to read in the memory that is allowed");
+    if (error) error->status = SCREE_ERROR_LIMIT;
+    return SCREE_ERROR_LIMIT;
+}
+
 static scree_status require(ply_body *body, size_t bytes, scree_error *error)
 {
     TRY(fill(body, bytes, error));
@@ -90,7 +101,8 @@ static scree_status measure_list(ply_body *body, ply_property *list, scree_error
     return SCREE_OK;
 }
 
-static scree_status measure_first_row(ply_body *body, scree_error *error)
+/* Gives up once the row is known to be longer than `most_bytes`. */
+static scree_status measure_first_row(ply_body *body, size_t most_bytes, scree_error *error)
 {
     body->row_bytes = 0;
     for (size_t i = 0; i < body->element->properties.count; i++) {
@@ -99,6 +111,7 @@ static scree_status measure_first_row(ply_body *body, scree_error *error)
         property->length = 1;
         if (property->is_list) TRY(measure_list(body, property, error));
         body->row_bytes = property->offset + property->length * stored_bytes(body, property->type);
+        if (body->row_bytes > most_bytes) return SCREE_OK;
     }
     return require(body, body->row_bytes, error);
 }
@@ -137,7 +150,6 @@ static scree_status check_line_ends(const ply_body *body, scree_error *error)
 
 static scree_status find_run(ply_body *body, scree_error *error)
 {
-    TRY(measure_first_row(body, error));
     size_t row_bytes = body->row_bytes, peek = is_text(body) ? sizeof(double) : 0;
     TRY(fill(body, row_bytes + peek, error));
     size_t span = available_bytes(body) - peek < RUN_BYTES ? available_bytes(body) - peek : RUN_BYTES;
@@ -149,16 +161,68 @@ static scree_status find_run(ply_body *body, scree_error *error)
     return is_text(body) ? check_line_ends(body, error) : SCREE_OK;
 }
 
+static scree_status read_run(ply_body *body, ply_run_decoder *decode, void *argument, scree_error *error)
+{
+    TRY(find_run(body, error));
+    if (decode) TRY(decode(body, argument, error));
+    skip(body, body->rows * body->row_bytes);
+    body->first_row += body->rows;
+    body->rows = 0;
+    return SCREE_OK;
+}
+
 scree_status ply_body_read(ply_body *body, ply_element *element, ply_run_decoder *decode, void *argument,
                            scree_error *error)
 {
+    size_t most_bytes = ROW_BYTES_PER_CORNER * draft_most_corners(body->bytes->context);
     body->element = element;
     for (body->first_row = 0; element->properties.count && body->first_row < element->count;) {
-        TRY(find_run(body, error));
-        TRY(decode(body, argument, error));
-        skip(body, body->rows * body->row_bytes);
-        body->first_row += body->rows;
-        body->rows = 0;
+        TRY(measure_first_row(body, most_bytes, error));
+        if (body->row_bytes > most_bytes) return ply_body_fail_long_row(body, error);
+        TRY(read_run(body, decode, argument, error));
+    }
+    return SCREE_OK;
+}
+
+/* Shows each part of the property to `decode`, which may be NULL, as if it were a row of its own. */
+static scree_status read_in_parts(ply_body *body, ply_property *property, ply_run_decoder *decode, void *argument,
+                                  scree_error *error)
+{
+    property->offset = 0;
+    property->length = 1;
+    if (property->is_list) TRY(measure_list(body, property, error));
+    skip(body, property->offset);
+    property->offset = 0;
+    size_t size = stored_bytes(body, property->type);
+    for (size_t left = property->length; left; left -= property->length) {
+        property->length = MIN(left, RUN_BYTES / size);
+        body->rows = 1;
+        body->row_bytes = property->length * size;
+        TRY(require(body, body->row_bytes, error));
+        if (decode) TRY(decode(body, argument, error));
+        skip(body, body->row_bytes);
+        body->continues_row = true;
+    }
+    body->rows = 0;
+    body->continues_row = false;
+    return SCREE_OK;
+}
+
+scree_status ply_body_read_list(ply_body *body, ply_element *element, const ply_property *list, ply_run_decoder *decode,
+                                void *argument, scree_error *error)
+{
+    body->element = element;
+    for (body->first_row = 0; element->properties.count && body->first_row < element->count;) {
+        TRY(measure_first_row(body, RUN_BYTES, error));
+        if (body->row_bytes <= RUN_BYTES) {
+            TRY(read_run(body, decode, argument, error));
+            continue;
+        }
+        for (size_t i = 0; i < element->properties.count; i++) {
+            ply_property *property = &element->properties.at[i];
+            TRY(read_in_parts(body, property, property == list ? decode : NULL, argument, error));
+        }
+        body->first_row++;
     }
     return SCREE_OK;
 }

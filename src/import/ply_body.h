@@ -17,6 +17,7 @@ typedef struct ply_body {
     uint64_t first_row;
     size_t rows, row_bytes;
     const char *at;
+    bool continues_row; /* The run is a later part of one long list. */
 } ply_body;
 
 /* `bytes` stands just after the header. */
@@ -27,6 +28,11 @@ void ply_body_release(ply_body *body);
 typedef scree_status ply_run_decoder(const ply_body *body, void *argument, scree_error *error);
 scree_status ply_body_read(ply_body *body, ply_element *element, ply_run_decoder *decode, void *argument,
                            scree_error *error);
+
+/* The same when only `list` is wanted, or with NULL nothing. Rows may then be of any size: the list of a long one
+ * comes in several runs. */
+scree_status ply_body_read_list(ply_body *body, ply_element *element, const ply_property *list, ply_run_decoder *decode,
+                                void *argument, scree_error *error);
 
 /* After the last element. Data that the header does not account for is logged. */
 scree_status ply_body_finish(ply_body *body, scree_error *error);
@@ -39,6 +45,7 @@ ply_column ply_body_list(const ply_body *body, const ply_property *property, siz
 /* Reports bad data in the run, naming the place of the value at `at`. */
 __attribute__((format(printf, 4, 5))) void ply_body_describe(const ply_body *body, const char *at, scree_error *error,
                                                              const char *format, ...);
+scree_status ply_body_fail_long_row(const ply_body *body, scree_error *error);
 #define ply_fail(body, at, error, ...) (ply_body_describe(body, at, error, __VA_ARGS__), SCREE_ERROR_FORMAT)
 
 #endif

@@ -1,101 +1,116 @@
 #include "import/ply_colors.h"
 
-#include "base/error.h"
-
 #include <math.h>
 
-enum { ALPHA = 3, CHANNELS = 4 };
+enum { RGB_BYTES = 3 };
 
-/* Floats that overshoot 1 a little, as after filtering, still mean 0 to 1. */
-#define BRIGHTEST_UNIT_COLOR 2.0f
+typedef struct color_survey {
+    uint8_t first[RGB_BYTES];
+    bool any, varied;
+} color_survey;
 
-bool ply_colors_find(const ply_element *element, const ply_property *channels[4])
+bool ply_colors_find(const ply_element *element, const ply_property *channels[COLOR_CHANNELS])
 {
-    static const char *const names[CHANNELS] = {"red diffuse_red r", "green diffuse_green g", "blue diffuse_blue b",
-                                                "alpha diffuse_alpha a"};
-    for (int channel = 0; channel < CHANNELS; channel++)
+    static const char *const names[COLOR_CHANNELS] = {"red diffuse_red r", "green diffuse_green g",
+                                                      "blue diffuse_blue b", "alpha diffuse_alpha a"};
+    for (int channel = 0; channel < COLOR_CHANNELS; channel++)
         channels[channel] = ply_find_scalar(element, names[channel]);
     return channels[0] && channels[1] && channels[2];
 }
 
-static bool needs_scaling(const ply_property *channel) { return channel && ply_type_bytes(channel->type) > 1; }
-
-scree_status ply_colors_start(ply_colors *colors, const scree_context *context, const ply_element *element,
-                              uint8_t **out, scree_error *error)
+static channel_kind kind_of(const ply_property *channel)
 {
-    *out = NULL;
-    if (!ply_colors_find(element, colors->channels)) return SCREE_OK;
-    colors->count = element->count;
-    bool scaled = false;
-    for (int channel = 0; channel < CHANNELS; channel++)
-        scaled |= needs_scaling(colors->channels[channel]);
-    if (scaled) colors->unscaled = memory_take(context, colors->count, CHANNELS * sizeof(float));
-    if (scaled && !colors->unscaled) return fail_memory(error);
-
-    *out = colors->bytes = memory_take(context, colors->count + 1, CHANNELS);
-    if (!colors->bytes) return fail_memory(error);
-    memset(colors->bytes + CHANNELS * colors->count, UINT8_MAX, CHANNELS);
-    return SCREE_OK;
+    if (!channel || ply_type_bytes(channel->type) == 1) return CHANNEL_BYTE;
+    return channel->type >= PLY_FLOAT32 ? CHANNEL_REAL : CHANNEL_INTEGER;
 }
 
-static scree_status decode_bytes(const ply_body *body, const ply_property *channel, uint8_t *into, scree_error *error)
+ply_colors ply_colors_make(const scree_context *context, const ply_element *element)
 {
-    ply_column column = ply_body_column(body, channel, 0);
+    ply_colors colors = {0};
+    colors.present = ply_colors_find(element, colors.channels);
+    for (int channel = 0; channel < COLOR_CHANNELS && colors.present; channel++)
+        colors.wide |= kind_of(colors.channels[channel]) != CHANNEL_BYTE;
+    colors.values = writer_make(context, COLOR_CHANNELS * (colors.wide ? sizeof(float) : sizeof(uint8_t)));
+    return colors;
+}
+
+static ply_column channel_column(const ply_body *body, const ply_property *channel)
+{
+    ply_column values = ply_body_column(body, channel, 0);
     /* Writers that declare a char mean 0 to 255 too. */
-    if (column.type == PLY_INT8) column.type = PLY_UINT8;
-    size_t good = ply_copy_bytes(column, into, CHANNELS);
-    if (good == column.count) return SCREE_OK;
-    return ply_fail(body, ply_column_at(column, good), error, "%s is %.15g, not a whole number from 0 to 255",
-                    channel->name, ply_column_value(column, good));
+    if (values.type == PLY_INT8) values.type = PLY_UINT8;
+    return values;
 }
 
-scree_status ply_colors_decode(const ply_colors *colors, const ply_body *body, scree_error *error)
+static scree_status decode_bytes(const ply_body *body, const ply_property *channel, uint8_t *into, size_t step,
+                                 scree_error *error)
 {
-    if (!colors->bytes) return SCREE_OK;
-    size_t first = CHANNELS * body->first_row;
-    memset(colors->bytes + first, UINT8_MAX, CHANNELS * body->rows);
-    for (int channel = 0; channel < CHANNELS; channel++) {
+    ply_column values = channel_column(body, channel);
+    size_t good = ply_copy_bytes(values, into, step);
+    if (good == values.count) return SCREE_OK;
+    return ply_fail(body, ply_column_at(values, good), error, "%s is %.15g, not a whole number from 0 to 255",
+                    channel->name, ply_column_value(values, good));
+}
+
+static scree_status decode_floats(const ply_body *body, const ply_property *channel, float *into, scree_error *error)
+{
+    uint8_t only_checked;
+    if (channel && kind_of(channel) == CHANNEL_BYTE) TRY(decode_bytes(body, channel, &only_checked, 0, error));
+    if (channel) ply_copy_floats(channel_column(body, channel), into, COLOR_CHANNELS);
+    for (size_t row = 0; !channel && row < body->rows; row++)
+        into[COLOR_CHANNELS * row] = INFINITY;
+    return SCREE_OK;
+}
+
+scree_status ply_colors_decode(ply_colors *colors, const ply_body *body, scree_error *error)
+{
+    if (!colors->present) return SCREE_OK;
+    void *room;
+    TRY(writer_extend(&colors->values, body->rows, &room, error));
+    if (!colors->wide) memset(room, UINT8_MAX, COLOR_CHANNELS * body->rows);
+    for (int channel = 0; channel < COLOR_CHANNELS; channel++) {
         const ply_property *property = colors->channels[channel];
-        if (needs_scaling(property))
-            ply_copy_floats(ply_body_column(body, property, 0), colors->unscaled + first + channel, CHANNELS);
+        if (colors->wide)
+            TRY(decode_floats(body, property, (float *)room + channel, error));
         else if (property)
-            TRY(decode_bytes(body, property, colors->bytes + first + channel, error));
+            TRY(decode_bytes(body, property, (uint8_t *)room + channel, COLOR_CHANNELS, error));
     }
     return SCREE_OK;
 }
 
-static float largest_value(const ply_colors *colors, int channel)
+scree_status ply_colors_finish(ply_colors *colors, column *out, scree_error *error)
 {
-    float largest = 0;
-    for (size_t i = 0; needs_scaling(colors->channels[channel]) && i < colors->count; i++) {
-        float value = colors->unscaled[CHANNELS * i + channel];
-        if (value > largest && isfinite(value)) largest = value;
-    }
-    return largest;
+    TRY(writer_finish(&colors->values, out, error));
+    if (!colors->wide) return SCREE_OK;
+    channel_kind kinds[COLOR_CHANNELS];
+    for (int channel = 0; channel < COLOR_CHANNELS; channel++)
+        kinds[channel] = kind_of(colors->channels[channel]);
+    return colors_quantize(out, kinds, error);
 }
 
-/* The type does not tell the range: files hold 0 to 255 in floats, shorts and ints alike. */
-static void scale_channel(const ply_colors *colors, int channel, float largest)
+static scree_status survey_colors(void *argument, const void *items, size_t count, scree_error *error)
 {
-    if (!needs_scaling(colors->channels[channel])) return;
-    float white = largest < UINT8_MAX + 1 ? UINT8_MAX : UINT16_MAX;
-    if (colors->channels[channel]->type >= PLY_FLOAT32 && largest <= BRIGHTEST_UNIT_COLOR) white = 1;
-    for (size_t i = channel; i < CHANNELS * colors->count; i += CHANNELS) {
-        float value = colors->unscaled[i] * (UINT8_MAX / white) + 0.5f;
-        colors->bytes[i] = value >= UINT8_MAX ? UINT8_MAX : value > 0 ? (uint8_t)value : 0;
-    }
+    (void)error;
+    color_survey *survey = argument;
+    if (!survey->any) memcpy(survey->first, items, RGB_BYTES);
+    survey->any = true;
+    for (size_t i = 0; i < count && !survey->varied; i++)
+        survey->varied = memcmp((const uint8_t *)items + COLOR_CHANNELS * i, survey->first, RGB_BYTES) != 0;
+    return SCREE_OK;
 }
 
-void ply_colors_scale(const ply_colors *colors)
+static bool is_unpainted(color_survey survey)
 {
-    if (!colors->unscaled) return;
-    float largest = fmaxf(largest_value(colors, 0), fmaxf(largest_value(colors, 1), largest_value(colors, 2)));
-    for (int channel = 0; channel < ALPHA; channel++)
-        scale_channel(colors, channel, largest);
-    scale_channel(colors, ALPHA, largest_value(colors, ALPHA));
+    return !survey.any || (!survey.varied && memcmp(survey.first, "\xff\xff\xff", RGB_BYTES) == 0);
 }
 
-void ply_colors_release(const ply_colors *colors, const scree_context *context)
+/* Editors save both kinds of colour, and fill the one that was never painted with a constant, usually white. */
+scree_status ply_colors_choose(const column *vertex_colors, const column *face_colors, bool *by_face,
+                               scree_error *error)
 {
-    memory_release(context, colors->unscaled);
+    color_survey vertices = {0}, faces = {0};
+    TRY(column_scan(face_colors, survey_colors, &faces, error));
+    if (!is_unpainted(faces)) TRY(column_scan(vertex_colors, survey_colors, &vertices, error));
+    *by_face = !is_unpainted(faces) && (is_unpainted(vertices) || (!vertices.varied && faces.varied));
+    return SCREE_OK;
 }

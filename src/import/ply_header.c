@@ -7,9 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define UTF8_MARK "\xef\xbb\xbf"
-
-enum { MOST_WORDS = 5, LONGEST_LINE_BYTES = 16 << 20 };
+enum { MOST_WORDS = 5, MOST_DECLARATIONS = 16 << 10, LONGEST_LINE_BYTES = 2 << 20 };
 
 /* One line, in lower case. Words that it lacks are empty, and long ones are cut short. */
 typedef struct header_line {
@@ -21,6 +19,7 @@ typedef struct header_parser {
     ply_header *header;
     byte_stream *bytes;
     header_line line;
+    size_t declarations;
     bool lone_returns; /* The last line ended in CR alone. */
 } header_parser;
 
@@ -94,20 +93,6 @@ static scree_status read_words(header_parser *parser, scree_error *error)
     return SCREE_OK;
 }
 
-static scree_status read_signature(header_parser *parser, scree_error *error)
-{
-    byte_stream *bytes = parser->bytes;
-    TRY(byte_stream_fill(bytes, strlen(UTF8_MARK), error));
-    if (strncmp(bytes->at, "\xff\xfe", 2) == 0 || strncmp(bytes->at, "\xfe\xff", 2) == 0)
-        return fail(error, SCREE_ERROR_UNSUPPORTED, "%s: is UTF-16 text; save it as UTF-8", bytes->path);
-    if (strncmp(bytes->at, UTF8_MARK, strlen(UTF8_MARK)) == 0) byte_stream_skip(bytes, strlen(UTF8_MARK));
-    TRY(read_words(parser, error));
-    if (!parser->line.word_count) return fail(error, SCREE_ERROR_FORMAT, "%s: is empty", bytes->path);
-    if (!is_one_of(parser->line.words[0], "ply"))
-        return fail(error, SCREE_ERROR_FORMAT, "%s: is not a PLY file: its first line is not \"ply\"", bytes->path);
-    return SCREE_OK;
-}
-
 static scree_status parse_format(header_parser *parser, scree_error *error)
 {
     const char *name = parser->line.words[1];
@@ -165,6 +150,9 @@ static scree_status parse_line(header_parser *parser, scree_error *error)
 {
     const char *keyword = parser->line.words[0];
     if (is_one_of(keyword, "format")) return parse_format(parser, error);
+    parser->declarations += is_one_of(keyword, "element property");
+    if (parser->declarations > MOST_DECLARATIONS)
+        return fail_line(parser, error, "the header has more than %d elements and properties", MOST_DECLARATIONS);
     if (is_one_of(keyword, "element")) return parse_element(parser, error);
     if (is_one_of(keyword, "property")) return parse_property(parser, error);
     if (strstr(keyword, "comment") == keyword || is_one_of(keyword, "obj_info") || keyword[0] == '#') return SCREE_OK;
@@ -206,7 +194,8 @@ static scree_status check_counts(const ply_header *header, const byte_stream *by
 scree_status ply_header_read(ply_header *header, byte_stream *bytes, scree_error *error)
 {
     header_parser parser = {.header = header, .bytes = bytes};
-    TRY(read_signature(&parser, error));
+    /* The first line is the signature. */
+    TRY(read_words(&parser, error));
     TRY(read_words(&parser, error));
     while (!is_one_of(parser.line.words[0], "end_header")) {
         TRY(parse_line(&parser, error));

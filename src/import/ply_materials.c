@@ -1,12 +1,12 @@
 #include "import/ply.h"
 
-#include "base/error.h"
+#include "base/owned_mesh.h"
 #include "import/ply_colors.h"
 
 #include <math.h>
 
 typedef struct material_reader {
-    scree_material *materials;
+    column_writer *materials;
     const ply_property *channels[4], *roughness, *metallic;
 } material_reader;
 
@@ -26,10 +26,12 @@ static float albedo(const ply_body *body, const ply_property *channel, size_t ro
 
 static scree_status decode_materials(const ply_body *body, void *argument, scree_error *error)
 {
-    (void)error;
     const material_reader *reader = argument;
+    scree_material *materials;
+    TRY(writer_extend(reader->materials, body->rows, &materials, error));
     for (size_t row = 0; row < body->rows; row++) {
-        scree_material *material = &reader->materials[body->first_row + row];
+        scree_material *material = &materials[row];
+        *material = default_material(false);
         for (int channel = 0; channel < 3; channel++)
             material->base_color[channel] = albedo(body, reader->channels[channel], row, material->base_color[channel]);
         material->roughness = unit_value(body, reader->roughness, row, 1, material->roughness);
@@ -38,15 +40,11 @@ static scree_status decode_materials(const ply_body *body, void *argument, scree
     return SCREE_OK;
 }
 
-scree_status ply_read_materials(ply_body *body, ply_element *element, mesh_draft *draft, scree_error *error)
+scree_status ply_read_materials(ply_body *body, ply_element *element, ply_reader *reader, scree_error *error)
 {
-    material_reader reader = {.materials = memory_take(draft->context, element->count, sizeof(scree_material)),
-                              .roughness = ply_find_scalar(element, "roughness"),
-                              .metallic = ply_find_scalar(element, "metallic")};
-    if (!reader.materials) return fail_memory(error);
-    draft->mesh->materials = reader.materials;
-    for (size_t i = 0; i < element->count; i++)
-        reader.materials[i] = default_material(false);
-    ply_colors_find(element, reader.channels);
-    return ply_body_read(body, element, decode_materials, &reader, error);
+    material_reader materials = {.materials = &reader->materials,
+                                 .roughness = ply_find_scalar(element, "roughness"),
+                                 .metallic = ply_find_scalar(element, "metallic")};
+    ply_colors_find(element, materials.channels);
+    return ply_body_read(body, element, decode_materials, &materials, error);
 }

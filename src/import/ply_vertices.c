@@ -1,6 +1,5 @@
 #include "import/ply.h"
 
-#include "base/error.h"
 #include "import/ply_colors.h"
 
 enum { MOST_ARRAYS = 2 + SCREE_MAX_UV_SETS };
@@ -19,7 +18,8 @@ typedef struct vertex_array {
     const ply_property *properties[3];
     size_t width;
     bool is_double;
-    void *values;
+    int attribute;
+    column_writer values;
 } vertex_array;
 
 typedef struct vertex_reader {
@@ -28,7 +28,6 @@ typedef struct vertex_reader {
     vertex_array arrays[MOST_ARRAYS];
     size_t array_count;
     ply_colors colors;
-    bool out_of_memory;
 } vertex_reader;
 
 bool ply_has_double_positions(const ply_element *vertices)
@@ -38,61 +37,56 @@ bool ply_has_double_positions(const ply_element *vertices)
     return false;
 }
 
-/* NULL unless the element has every one of the properties. */
-static void *add_array(vertex_reader *reader, const char *const *names, size_t width, bool is_double)
+/* False unless the element has every one of the properties. */
+static bool add_array(vertex_reader *reader, int attribute, const char *const *names, size_t width, bool is_double)
 {
-    vertex_array array = {.width = width, .is_double = is_double};
+    vertex_array array = {.width = width, .is_double = is_double, .attribute = attribute};
     for (size_t i = 0; i < width; i++) {
         array.properties[i] = ply_find_scalar(reader->element, names[i]);
-        if (!array.properties[i]) return NULL;
+        if (!array.properties[i]) return false;
     }
-    size_t value_bytes = is_double ? sizeof(double) : sizeof(float);
-    array.values = memory_take(reader->context, reader->element->count, width * value_bytes);
-    reader->out_of_memory |= !array.values;
+    array.values = writer_make(reader->context, width * (is_double ? sizeof(double) : sizeof(float)));
     reader->arrays[reader->array_count++] = array;
-    return array.values;
-}
-
-static scree_status start_arrays(vertex_reader *reader, scree_mesh *mesh, scree_error *error)
-{
-    if (ply_has_double_positions(reader->element))
-        mesh->positions_double = add_array(reader, position_names, 3, true);
-    else
-        mesh->positions = add_array(reader, position_names, 3, false);
-    mesh->normals = add_array(reader, normal_names, 3, false);
-    for (int named = 0, kept = 0; named < SCREE_MAX_UV_SETS; named++) {
-        mesh->uvs[kept] = add_array(reader, uv_names[named], 2, false);
-        kept += mesh->uvs[kept] != NULL;
-    }
-    if (reader->out_of_memory) return fail_memory(error);
-
-    uint8_t *colors;
-    TRY(ply_colors_start(&reader->colors, reader->context, reader->element, &colors, error));
-    mesh->colors = colors;
-    return SCREE_OK;
+    return true;
 }
 
 static scree_status decode_vertices(const ply_body *body, void *argument, scree_error *error)
 {
-    const vertex_reader *reader = argument;
-    for (const vertex_array *array = reader->arrays; array < reader->arrays + reader->array_count; array++)
+    vertex_reader *reader = argument;
+    for (vertex_array *array = reader->arrays; array < reader->arrays + reader->array_count; array++) {
+        void *room;
+        TRY(writer_extend(&array->values, body->rows, &room, error));
         for (size_t i = 0; i < array->width; i++) {
-            ply_column column = ply_body_column(body, array->properties[i], 0);
-            size_t first = body->first_row * array->width + i;
+            ply_column values = ply_body_column(body, array->properties[i], 0);
             if (array->is_double)
-                ply_copy_doubles(column, (double *)array->values + first, array->width);
+                ply_copy_doubles(values, (double *)room + i, array->width);
             else
-                ply_copy_floats(column, (float *)array->values + first, array->width);
+                ply_copy_floats(values, (float *)room + i, array->width);
         }
+    }
     return ply_colors_decode(&reader->colors, body, error);
 }
 
-scree_status ply_read_vertices(ply_body *body, ply_element *element, mesh_draft *draft, scree_error *error)
+static scree_status finish_arrays(vertex_reader *reader, mesh_columns *mesh, scree_error *error)
 {
-    vertex_reader reader = {.context = draft->context, .element = element};
-    scree_status status = start_arrays(&reader, draft->mesh, error);
-    if (status == SCREE_OK) status = ply_body_read(body, element, decode_vertices, &reader, error);
-    if (status == SCREE_OK) ply_colors_scale(&reader.colors);
-    ply_colors_release(&reader.colors, draft->context);
+    for (vertex_array *array = reader->arrays; array < reader->arrays + reader->array_count; array++)
+        TRY(writer_finish(&array->values, &mesh->attributes[array->attribute].values, error));
+    return ply_colors_finish(&reader->colors, &mesh->attributes[MESH_COLORS].values, error);
+}
+
+scree_status ply_read_vertices(ply_body *body, ply_element *element, ply_reader *reader, scree_error *error)
+{
+    const scree_context *context = body->bytes->context;
+    vertex_reader vertices = {.context = context, .element = element, .colors = ply_colors_make(context, element)};
+    add_array(&vertices, MESH_POSITIONS, position_names, 3, ply_has_double_positions(element));
+    add_array(&vertices, MESH_NORMALS, normal_names, 3, false);
+    for (int named = 0, kept = 0; named < SCREE_MAX_UV_SETS; named++)
+        kept += add_array(&vertices, MESH_UVS + kept, uv_names[named], 2, false);
+
+    scree_status status = ply_body_read(body, element, decode_vertices, &vertices, error);
+    if (status == SCREE_OK) status = finish_arrays(&vertices, &reader->draft->mesh, error);
+    for (size_t i = 0; i < vertices.array_count; i++)
+        writer_release(&vertices.arrays[i].values);
+    writer_release(&vertices.colors.values);
     return status;
 }

@@ -137,7 +137,7 @@ static void test_gzip_checksum_is_checked(void **state)
 
 static void note_progress(void *user, const char *stage, double fraction)
 {
-    CHECK(strcmp(stage, "read") == 0 && fraction >= *(double *)user && fraction <= 1, "%s at %g", stage, fraction);
+    CHECK(strcmp(stage, "Reading") == 0 && fraction >= *(double *)user && fraction <= 1, "%s at %g", stage, fraction);
     *(double *)user = fraction;
 }
 
