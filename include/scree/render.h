@@ -46,7 +46,10 @@ typedef struct scree_frame_options {
     double sun_direction[3]; /* Toward the sun. Default zero: above the first view's left shoulder. */
     bool sky;                /* Default true. Lights the scene and fills the background. */
     double haze_distance;    /* Where surfaces have faded 63% into the sky. Default 0: no haze. */
-    bool occlusion_culling;  /* Default true. Never changes the image. */
+    /* Default false: the frame waits for its pages, and a damaged one is an error. When true, the frame is drawn with
+     * what has arrived, as a coarser closed surface, while the rest loads in the background. */
+    bool real_time;
+    bool occlusion_culling; /* Default true. Never changes the image. */
 } scree_frame_options;
 
 typedef enum scree_pass {
@@ -81,6 +84,8 @@ typedef struct scree_frame_stats {
     double frame_ms;
     double pass_ms[SCREE_PASS_COUNT];
     uint64_t work[SCREE_WORK_COUNT];
+    uint32_t pages_pending; /* On their way, for later frames. */
+    float coarsening;       /* The most that any view's error was exceeded for want of pages: 1 when it was met. */
 } scree_frame_stats;
 
 typedef enum scree_output {
@@ -107,11 +112,15 @@ SCREE_API scree_status scree_renderer_create(scree_scene *scene, const scree_dev
 SCREE_API void scree_renderer_destroy(scree_renderer *renderer);
 SCREE_API scree_device_info scree_renderer_device(const scree_renderer *renderer);
 
-/* Draws all `views` in one pass, loading the pages that they need. The image depends on the scene, the views and
- * the options, never on earlier frames. `stats` may be NULL. */
+/* Draws all `views` in one pass. With all its pages there, the image depends on the scene, the views and the options,
+ * never on earlier frames. Views whose pages do not fit the context's memory are coarsened evenly, and the log hook is
+ * told. `stats` may be NULL. */
 SCREE_API scree_status scree_renderer_draw(scree_renderer *renderer, const scree_view *views, uint32_t view_count,
                                            const scree_frame_options *options, scree_frame_stats *stats,
                                            scree_error *error);
+
+/* Returns when the pages that are on their way have arrived. */
+SCREE_API void scree_renderer_wait(scree_renderer *renderer);
 
 /* Copies one view of the last frame into `pixels`, in packed rows. The scene must not have changed since. */
 SCREE_API scree_status scree_renderer_read(scree_renderer *renderer, uint32_t view, scree_output output, void *pixels,
