@@ -26,7 +26,6 @@ json_t *asset_report_json(const char *path, const scree_asset_info *info)
     json_object_set_new(report, "precision", json_real(info->precision));
     json_object_set_new(report, "clusters", json_integer(info->clusters));
     json_object_set_new(report, "groups", json_integer(info->groups));
-    json_object_set_new(report, "pages", json_integer(info->pages));
     json_object_set_new(report, "materials", json_integer(info->materials));
     json_object_set_new(report, "uv_sets", json_integer(info->uv_sets));
     json_object_set_new(report, "has_normals", json_boolean(info->has_normals));
@@ -62,6 +61,5 @@ void asset_report_print(const char *path, const scree_asset_info *info)
     printf("materials   %s\n", phrase_count(info->materials).text);
     printf("clusters    %s\n", phrase_count(info->clusters).text);
     printf("groups      %s\n", phrase_count(info->groups).text);
-    printf("pages       %s\n", phrase_count(info->pages).text);
     print_levels(info);
 }

@@ -9,6 +9,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#define LEAST_MEMORY_BYTES (2 * PROCESS_BYTES)
 #define DEFAULT_CACHE_BYTES ((uint64_t)8 << 30)
 /* Beyond this the page cache serves about as well, and gives way when the memory is needed. */
 #define MOST_SPILL_ALLOWANCE ((size_t)48 << 20)
@@ -21,6 +22,8 @@ static scree_status check_options(const scree_context_options *options, scree_er
 {
     if (options->threads > SCREE_MAX_THREADS)
         return fail(error, SCREE_ERROR_LIMIT, "%u threads: the limit is %d", options->threads, SCREE_MAX_THREADS);
+    if (options->memory_bytes && options->memory_bytes < LEAST_MEMORY_BYTES)
+        return fail(error, SCREE_ERROR_LIMIT, "the memory cap must be at least %zu MiB", LEAST_MEMORY_BYTES >> 20);
     if (!options->hooks.allocate != !options->hooks.release)
         return fail(error, SCREE_ERROR_ARGUMENT, "give both the allocate and the release hook, or neither");
     if ((unsigned)options->instructions > system_best_instructions())
@@ -51,8 +54,10 @@ scree_status scree_context_create(const scree_context_options *options, scree_co
     scree_context *context = memory_take(&settings, 1, sizeof *context);
     if (!context) return fail_memory(error);
     *context = settings;
-    context->own_allowance = MIN(context->memory_bytes / 8, MOST_SPILL_ALLOWANCE);
-    context->spill_allowance = &context->own_allowance;
+    context->balances[0] = MIN(context->memory_bytes / 8, MOST_SPILL_ALLOWANCE);
+    context->balances[1] = context->memory_bytes - MIN(context->memory_bytes, PROCESS_BYTES);
+    context->spill_allowance = &context->balances[0];
+    context->unspent_bytes = chosen.memory_bytes ? &context->balances[1] : NULL;
 
     if (context->threads > 1 && !context->hooks.run_tasks) {
         context->pool = thread_pool_create(context, context->threads - 1);
@@ -69,7 +74,16 @@ void scree_context_destroy(scree_context *context)
 {
     if (!context) return;
     thread_pool_destroy(context, context->pool);
-    memory_release(context, context);
+    context->hooks.release(context->hooks.user, context);
+}
+
+scree_context context_within(const scree_context *context, size_t bytes_per_thread)
+{
+    scree_context copy;
+    memcpy(&copy, context, offsetof(scree_context, balances));
+    copy.pool = context->pool;
+    copy.threads = (uint32_t)CLAMP(context->memory_bytes / 3 / bytes_per_thread, 1, context->threads);
+    return copy;
 }
 
 uint32_t scree_context_threads(const scree_context *context) { return context->threads; }

@@ -15,8 +15,10 @@ struct scree_context {
     char scratch_folder[PATH_MAX];
     uint64_t cache_bytes;
     size_t memory_bytes;
-    atomic_size_t *spill_allowance; /* Shared with copies of the context that have fewer threads. */
-    atomic_size_t own_allowance;
+    /* Both point into the context, so that its copies share them. `unspent_bytes` is NULL unless the caller set a cap.
+     */
+    atomic_size_t *spill_allowance, *unspent_bytes;
+    atomic_size_t balances[2];
     struct thread_pool *pool; /* NULL with one thread or with the caller's own tasks. */
 };
 
@@ -32,6 +34,9 @@ struct scree_context {
 #else
 #define FOR_INSTRUCTIONS(context, name) ((void)(context), &name##_baseline)
 #endif
+
+/* A copy for running jobs, with no more threads than fit a third of the memory at `bytes_per_thread`. */
+scree_context context_within(const scree_context *context, size_t bytes_per_thread);
 
 __attribute__((format(printf, 2, 3))) void context_log(const scree_context *context, const char *format, ...);
 

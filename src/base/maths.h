@@ -19,6 +19,22 @@ typedef int32_t ivec4 __attribute__((vector_size(16)));
 
 static inline vec4 vec_splat(float value) { return (vec4){value, value, value, value}; }
 static inline vec4 vec_load3(const float *at) { return (vec4){at[0], at[1], at[2], 0}; }
+/* Quicker, where a fourth word can be read. */
+static inline vec4 vec_load3_of4(const void *at)
+{
+    ivec4 bits;
+    memcpy(&bits, at, sizeof bits);
+    return (vec4)(bits & (ivec4){-1, -1, -1, 0});
+}
+
+static inline bool vec_equal(vec4 a, vec4 b)
+{
+    uint64_t differences[2];
+    ivec4 different = a != b;
+    memcpy(differences, &different, sizeof differences);
+    return !(differences[0] | differences[1]);
+}
+
 static inline void vec_store3(float *at, vec4 v) { memcpy(at, &v, 3 * sizeof *at); }
 static inline vec4 vec_pick(ivec4 mask, vec4 a, vec4 b) { return (vec4)((mask & (ivec4)a) | (~mask & (ivec4)b)); }
 static inline vec4 vec_min(vec4 a, vec4 b) { return vec_pick(a < b, a, b); }
@@ -31,6 +47,12 @@ static inline float vec_sum(vec4 v)
 {
     vec4 pairs = v + __builtin_shufflevector(v, v, 2, 3, 0, 1);
     return pairs[0] + pairs[1];
+}
+
+/* Halves round away from zero. */
+static inline ivec4 vec_round(vec4 v)
+{
+    return __builtin_convertvector(v + (vec4)(((ivec4)v & INT32_MIN) | (ivec4)vec_splat(0.5f)), ivec4);
 }
 
 static inline float vec_dot(vec4 a, vec4 b) { return vec_sum(a * b); }

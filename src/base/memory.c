@@ -1,10 +1,16 @@
 #include "base/memory.h"
 
 #include "base/context.h"
+#include "base/jobs.h"
 
 #include <string.h>
 
-enum { ALIGNMENT = 64, SMALLEST_CHUNK_BYTES = 64 << 10, LARGEST_SHARED_CHUNK_BYTES = 8 << 20 };
+enum {
+    ALIGNMENT = 64,
+    OVERHEAD = 3 * ALIGNMENT,
+    SMALLEST_CHUNK_BYTES = 64 << 10,
+    LARGEST_SHARED_CHUNK_BYTES = 1 << 20
+};
 
 typedef struct arena_chunk {
     struct arena_chunk *older;
@@ -18,7 +24,14 @@ void *memory_take(const scree_context *context, size_t count, size_t size)
 {
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes)) return NULL;
-    return context->hooks.allocate(context->hooks.user, bytes ? bytes : 1);
+    if (!context->unspent_bytes) return context->hooks.allocate(context->hooks.user, bytes ? bytes : 1);
+
+    /* Under a cap, each block is preceded by its size. */
+    if (bytes > SIZE_MAX / 2 || !atomic_spend(context->unspent_bytes, bytes + OVERHEAD)) return NULL;
+    char *block = context->hooks.allocate(context->hooks.user, bytes + ALIGNMENT);
+    if (block) return (char *)memcpy(block, &bytes, sizeof bytes) + ALIGNMENT;
+    *context->unspent_bytes += bytes + OVERHEAD;
+    return NULL;
 }
 
 void *memory_take_zeroed(const scree_context *context, size_t count, size_t size)
@@ -35,7 +48,12 @@ char *memory_copy_text(const scree_context *context, const char *text)
 
 void memory_release(const scree_context *context, const void *block)
 {
-    if (block) context->hooks.release(context->hooks.user, (void *)block);
+    if (!block) return;
+    if (context->unspent_bytes) {
+        block = (const char *)block - ALIGNMENT;
+        *context->unspent_bytes += *(const size_t *)block + OVERHEAD;
+    }
+    context->hooks.release(context->hooks.user, (void *)block);
 }
 
 bool memory_grow(const scree_context *context, void *items, size_t *capacity, size_t count, size_t wanted, size_t size)
@@ -105,4 +123,19 @@ void arena_release(arena *memory)
         memory_release(memory->context, chunk);
     }
     *memory = arena_make(memory->context);
+}
+
+arena *arenas_create(const scree_context *context, size_t count)
+{
+    arena *arenas = memory_take(context, count, sizeof *arenas);
+    for (size_t i = 0; arenas && i < count; i++)
+        arenas[i] = arena_make(context);
+    return arenas;
+}
+
+void arenas_destroy(arena *arenas, size_t count)
+{
+    for (size_t i = 0; arenas && i < count; i++)
+        arena_release(&arenas[i]);
+    if (arenas) memory_release(arenas->context, arenas);
 }

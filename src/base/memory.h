@@ -31,7 +31,7 @@ bool memory_grow(const scree_context *context, void *items, size_t *capacity, si
 
 /* Many blocks that are released together. A failure sticks, so a run of takes needs one check of `failed`. */
 typedef struct arena {
-    const scree_context *context;
+    _Alignas(64) const scree_context *context; /* Neighbours in an array belong to different threads. */
     struct arena_chunk *newest;
     size_t used;       /* Bytes of the newest chunk. */
     size_t next_bytes; /* The least size of the next chunk. */
@@ -44,6 +44,10 @@ void *arena_take_zeroed(arena *memory, size_t count, size_t size);
 /* Forgets every block but keeps room for as many again. */
 void arena_reset(arena *memory);
 void arena_release(arena *memory);
+
+/* `count` of them, as for each thread. NULL when memory runs out. */
+arena *arenas_create(const scree_context *context, size_t count);
+void arenas_destroy(arena *arenas, size_t count);
 
 #define arena_array(memory, type, count) ((type *)arena_take(memory, count, sizeof(type)))
 #define arena_zeroed(memory, type, count) ((type *)arena_take_zeroed(memory, count, sizeof(type)))

@@ -13,11 +13,8 @@ typedef struct split_round {
 static int longest_axis(const spatial_item *items, size_t count)
 {
     box bounds = box_empty();
-    for (size_t i = 0; i < count; i++) {
-        ivec4 bits;
-        memcpy(&bits, &items[i], sizeof bits);
-        bounds = box_with(bounds, (vec4)(bits & (ivec4){-1, -1, -1, 0}));
-    }
+    for (size_t i = 0; i < count; i++)
+        bounds = box_with(bounds, vec_load3_of4(&items[i]));
     vec4 size = bounds.high - bounds.low;
     return size[0] >= size[1] && size[0] >= size[2] ? 0 : size[1] >= size[2] ? 1 : 2;
 }

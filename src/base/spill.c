@@ -2,16 +2,12 @@
 
 #include "base/context.h"
 #include "base/error.h"
+#include "base/jobs.h"
 #include "base/maths.h"
 
 enum { LEAST_ROOM = 512 };
 
-bool spill_claim(const scree_context *context, size_t bytes)
-{
-    for (size_t left = *context->spill_allowance; left >= bytes;)
-        if (atomic_compare_exchange_weak(context->spill_allowance, &left, left - bytes)) return true;
-    return false;
-}
+bool spill_claim(const scree_context *context, size_t bytes) { return atomic_spend(context->spill_allowance, bytes); }
 
 void spill_return(const scree_context *context, size_t bytes) { *context->spill_allowance += bytes; }
 

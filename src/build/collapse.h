@@ -2,20 +2,21 @@
 #ifndef SCREE_BUILD_COLLAPSE_H
 #define SCREE_BUILD_COLLAPSE_H
 
+#include "base/spatial.h"
 #include "build/nearest.h"
 #include "build/quadric.h"
 #include "build/simplify.h"
 
-/* A corner is its triangle's number times 4, plus 0, 1 or 2. */
-#define corner_triangle(corner) ((corner) >> 2)
-#define corner_place(corner) ((corner)&3)
-#define next_place(place) ((1 << (place)) & 3)
+/* A vertex with more triangles than this stays put, so that collapses onto it need not look at them all. */
+enum { CROWDED = 40 };
+
+typedef enum vertex_hold { HOLD_NONE, HOLD_CROWDED, HOLD_LOCKED } vertex_hold;
 
 typedef struct mesh_vertex {
     quadric planes;
     uint32_t first_corner, corner_count; /* In `corners`; those of removed triangles linger. */
     uint32_t version;                    /* Rises whenever a collapse moves or removes it. */
-    bool locked;
+    uint8_t hold;
     bool on_feature; /* It ends an open edge or a seam. */
 } mesh_vertex;
 
@@ -26,6 +27,7 @@ enum { MAX_VALUE_QUADS = 2 + SCREE_MAX_UV_SETS / 2 };
 typedef struct wedge_class {
     vec4 sums[MAX_VALUE_QUADS];    /* Of each corner's prediction, less the wedge's value, weighted by area. */
     vec4 squares[MAX_VALUE_QUADS]; /* Of the same, squared. */
+    vec4 lost;                     /* By quad: the squared differences that the joined wedges had already hidden. */
     float weight;
     uint32_t wedge;
     uint32_t merged_into; /* A class, which is this one until classes merge. */
@@ -35,6 +37,7 @@ typedef struct wedge_state {
     uint32_t quads, first_uv_quad;
     vec4 scales[MAX_VALUE_QUADS]; /* Turn squared differences into squared errors. */
     vec4 *values;                 /* `quads` for each wedge. */
+    vec4 *lost;                   /* By wedge, as in a class. */
     bool *changed;
     uint32_t *joined;   /* By wedge: a forest of those that the collapse joins. */
     uint32_t *class_of; /* By wedge, for the roots of that forest. */
@@ -46,13 +49,14 @@ typedef struct wedge_state {
 typedef struct trial {
     uint32_t from, to;
     vec4 position;
-    uint32_t *kept, kept_count;       /* The two vertices' corners in the triangles that remain. */
+    bool fixed; /* `to` stays where and as it is. */
+    /* The corners of the triangles that may take the samples. The first `moved_count` go to `position`. */
+    uint32_t *kept, kept_count, moved_count;
     uint32_t *removed, removed_count; /* The corners of `from` in the triangles on the edge. */
-    bool drops_part;                  /* Nothing remains of the part, and `kept` lists a neighbour's corners instead. */
     vec4 *apexes, *seconds, *thirds;  /* The kept triangles as they would be. */
     triangle_frames *frames;
     vec4 *samples;
-    uint32_t sample_count, *owners, *fill;
+    uint32_t sample_count, *owners, *ranks, *fill;
     float *distances;
     float shading; /* Squared. */
 } trial;
@@ -64,27 +68,41 @@ typedef struct simplifier {
     uint32_t live_triangles;
     mesh_vertex *vertices;
     quadric *features; /* By vertex: planes across open edges and seams. NULL when there are none. */
-    uint32_t *corners, corner_count, corner_capacity;
+    uint32_t *corners, *spare_corners, corner_count, corner_capacity;
+    spatial_item *nearby; /* The vertices in compact runs, once a loose part has been tried. */
+    box *nearby_runs;
+    uint32_t *loose_roots; /* By vertex: its part's, or UINT32_MAX when that is not loose. NULL when none is. */
+    double loose_area;
     wedge_state wedges;
     trial trial;
 } simplifier;
 
-/* Sets up everything but the wedges' state. Each fails only when memory runs out. */
-bool simplifier_begin(simplifier *mesh, const simplify_job *job);
-bool wedges_begin(simplifier *mesh);
+static inline vec4 nearest_grid_point(const simplifier *work, vec4 point)
+{
+    return __builtin_convertvector(vec_round(vec_min(vec_max(point, work->limits.low), work->limits.high)), vec4);
+}
+
+/* Each fails only when memory runs out. */
+bool simplifier_begin(simplifier *work, patch *piece, box limits);
+bool loose_parts_begin(simplifier *work);
+bool loose_parts_grow(simplifier *work, float most_moved);
+bool wedges_begin(simplifier *work);
 
 /* The squared error of collapsing an edge. Past `allowed`, it may be only the part found so far. */
-float collapse_try(simplifier *mesh, uint32_t a, uint32_t b, float allowed);
+float collapse_try(simplifier *work, uint32_t a, uint32_t b, float allowed);
 /* Makes the collapse that was last tried, which was within `allowed`. */
-bool collapse_make(simplifier *mesh, float allowed);
+bool collapse_make(simplifier *work, float allowed);
+
+/* When a whole part would go, makes the triangles around the nearest other vertex the kept ones. */
+bool find_neighbours(simplifier *work);
 
 /* The squared shading error of the trial's new wedges. */
-float wedges_try(simplifier *mesh);
-void wedges_make(simplifier *mesh, float allowed);
+float wedges_try(simplifier *work);
+void wedges_make(simplifier *work, float allowed);
 /* Packs the changed values back into the patch. */
-void wedges_end(simplifier *mesh);
+void wedges_end(simplifier *work);
 
 /* The corner at `from` of another triangle on the edge from `corner` to the next, or UINT32_MAX. */
-uint32_t twin_corner(const simplifier *mesh, uint32_t corner, bool *reversed);
+uint32_t twin_corner(const simplifier *work, uint32_t corner, bool *reversed);
 
 #endif

@@ -6,13 +6,12 @@
 #include "base/spatial.h"
 
 enum {
-    GROUP_TRIANGLES = 4096,
-    MAX_GROUP_TRIANGLES = GROUP_TRIANGLES + GROUP_TRIANGLES / 4,
     LEAST_CLUSTER_SIZE = 32, /* What a cluster counts as at least, which bounds the clusters in a group. */
     MAX_LINKS = 12,
     CLUSTER_GRAIN = 128,
 };
 #define NONE UINT32_MAX
+#define SHARED 0x80000000u
 
 typedef struct link {
     uint32_t other, shared_vertices;
@@ -29,8 +28,8 @@ typedef struct node {
 typedef struct grouper {
     const hierarchy *tree;
     const uint32_t *pending;
-    uint32_t count, level;
-    vertex_marks *marks;
+    uint32_t count, group_triangles;
+    grouping *out;
     link (*found)[MAX_LINKS]; /* From each cluster to later ones; unused places have no shared vertices. */
     link *links;              /* Both ways. */
     node *nodes;
@@ -42,10 +41,20 @@ static const build_cluster *cluster_at(const grouper *job, size_t index)
     return &job->tree->clusters.at[job->pending[index]];
 }
 
-static uint32_t last_user(const grouper *job, uint32_t id)
+/* Claims the slot if the vertex has none. */
+static atomic_uint *slot_of(const grouping *groups, uint64_t hash)
 {
-    return atomic_load_explicit(&job->marks->last_user[id], memory_order_relaxed) - job->marks->first_mark;
+    for (size_t at = (hash >> 32) * groups->slot_count >> 32;; at = at + 1 < groups->slot_count ? at + 1 : 0) {
+        border_slot *slot = &groups->slots[at];
+        uint64_t held = atomic_load_explicit(&slot->hash, memory_order_relaxed);
+        if (held == 0 && atomic_compare_exchange_strong(&slot->hash, &held, hash | 1)) held = hash | 1;
+        if (held == (hash | 1)) return &slot->last_user;
+    }
 }
+
+static uint32_t last_user(const grouper *job, uint64_t hash) { return *slot_of(job->out, hash) & ~SHARED; }
+
+bool groups_share(const grouping *groups, uint64_t hash) { return *slot_of(groups, hash) & SHARED; }
 
 /* Backward, so that most vertices are written once. */
 static void claim_vertices(void *argument, size_t begin, size_t end, uint32_t worker)
@@ -54,8 +63,8 @@ static void claim_vertices(void *argument, size_t begin, size_t end, uint32_t wo
     grouper *job = argument;
     for (size_t c = end; c-- > begin;) {
         const build_cluster *cluster = cluster_at(job, c);
-        for (uint32_t v = 0; v < cluster->vertex_count; v++)
-            atomic_raise(&job->marks->last_user[cluster->ids[v]], job->marks->first_mark + (uint32_t)c);
+        for (uint32_t v = 0; v < cluster->border_count; v++)
+            atomic_raise(slot_of(job->out, cluster->border[v]), (uint32_t)c);
     }
 }
 
@@ -66,8 +75,8 @@ static void find_links(void *argument, size_t begin, size_t end, uint32_t worker
     for (size_t c = begin; c < end; c++) {
         const build_cluster *cluster = cluster_at(job, c);
         link *links = memset(job->found[c], 0, sizeof job->found[c]);
-        for (uint32_t v = 0; v < cluster->vertex_count; v++) {
-            uint32_t other = last_user(job, cluster->ids[v]), place = 0;
+        for (uint32_t v = 0; v < cluster->border_count; v++) {
+            uint32_t other = last_user(job, cluster->border[v]), place = 0;
             if (other == c) continue;
             while (place < MAX_LINKS && links[place].shared_vertices && links[place].other != other)
                 place++;
@@ -82,10 +91,9 @@ static void mark_shared(void *argument, size_t begin, size_t end, uint32_t worke
     grouper *job = argument;
     for (size_t c = begin; c < end; c++) {
         const build_cluster *cluster = cluster_at(job, c);
-        for (uint32_t v = 0; v < cluster->vertex_count; v++)
-            if (job->nodes[last_user(job, cluster->ids[v])].leader != job->nodes[c].leader)
-                atomic_store_explicit(&job->marks->shared_at[cluster->ids[v]], (uint8_t)(job->level + 1),
-                                      memory_order_relaxed);
+        for (uint32_t v = 0; v < cluster->border_count; v++)
+            if (job->nodes[last_user(job, cluster->border[v])].leader != job->nodes[c].leader)
+                *slot_of(job->out, cluster->border[v]) |= SHARED;
     }
 }
 
@@ -167,16 +175,17 @@ static void merge_neighbours(grouper *job, uint32_t small_size, uint32_t size_li
 }
 
 /* Separate parts share no vertices, so the groups that are still small join those nearby. */
-static void merge_nearby(node *nodes, spatial_item *items, size_t count)
+static void merge_nearby(const grouper *job, spatial_item *items, size_t count)
 {
+    node *nodes = job->nodes;
     uint64_t size = 0;
     for (size_t i = 0; i < count; i++)
         size += nodes[items[i].index].size;
-    if (size > MAX_GROUP_TRIANGLES) {
-        size_t groups = DIVIDE_UP(size, GROUP_TRIANGLES), left = MAX(1, count * (groups / 2) / groups);
+    if (size > job->group_triangles * 5 / 4) {
+        size_t groups = DIVIDE_UP(size, job->group_triangles), left = MAX(1, count * (groups / 2) / groups);
         spatial_split(items, count, left);
-        merge_nearby(nodes, items, left);
-        merge_nearby(nodes, items + left, count - left);
+        merge_nearby(job, items, left);
+        merge_nearby(job, items + left, count - left);
         return;
     }
     for (size_t i = 1; i < count; i++)
@@ -188,19 +197,19 @@ static void form_groups(grouper *job, spatial_item *items)
     uint64_t total = 0;
     for (uint32_t c = 0; c < job->count; c++)
         total += job->nodes[c].size;
-    bool one_group = total <= MAX_GROUP_TRIANGLES;
-    for (uint32_t size = CLUSTER_MAX_TRIANGLES; size < GROUP_TRIANGLES && !one_group; size *= 2) {
+    bool one_group = total <= job->group_triangles * 5 / 4;
+    for (uint32_t size = CLUSTER_MAX_TRIANGLES; size < job->group_triangles && !one_group; size *= 2) {
         merge_neighbours(job, size, 2 * size);
         merge_neighbours(job, size * 3 / 4, size * 5 / 2);
     }
     size_t small_count = 0;
     for (uint32_t c = 0; c < job->count; c++) {
         const node *group = &job->nodes[c];
-        if (group->leader != c || group->size > GROUP_TRIANGLES / 4) continue;
+        if (group->leader != c || group->size > job->group_triangles / 4) continue;
         vec_store3(items[small_count].at, box_centre(cluster_at(job, c)->bounds));
         items[small_count++].index = c;
     }
-    merge_nearby(job->nodes, items, small_count);
+    merge_nearby(job, items, small_count);
 }
 
 static void list_groups(const grouper *job, grouping *out)
@@ -215,19 +224,24 @@ static void list_groups(const grouper *job, grouping *out)
     out->starts[out->group_count] = listed;
 }
 
-bool group_clusters(const hierarchy *tree, const uint32_t *pending, uint32_t count, uint32_t level, vertex_marks *marks,
-                    arena *memory, grouping *out)
+bool group_clusters(const hierarchy *tree, uint32_t triangles, arena *memory, grouping *out)
 {
+    uint32_t count = (uint32_t)tree->pending.count;
     grouper job = {tree,
-                   pending,
+                   tree->pending.at,
                    count,
-                   level,
-                   marks,
+                   triangles,
+                   out,
                    .found = arena_take(memory, count, sizeof *job.found),
                    .nodes = arena_array(memory, node, count),
                    .neighbours = arena_array(memory, uint32_t, count)};
     spatial_item *items = arena_array(memory, spatial_item, count);
-    *out = (grouping){0, arena_array(memory, uint32_t, count + 1), arena_array(memory, uint32_t, count)};
+    /* A vertex is listed because a second cluster has it, or once had, so the table is about half full. */
+    size_t slot_count = 1;
+    for (uint32_t c = 0; c < count; c++)
+        slot_count += cluster_at(&job, c)->border_count;
+    *out = (grouping){0, arena_array(memory, uint32_t, count + 1), arena_array(memory, uint32_t, count),
+                      arena_zeroed(memory, border_slot, slot_count), slot_count};
     if (memory->failed) return false;
 
     jobs_for(tree->context, count, CLUSTER_GRAIN, claim_vertices, &job);
@@ -236,6 +250,5 @@ bool group_clusters(const hierarchy *tree, const uint32_t *pending, uint32_t cou
     form_groups(&job, items);
     jobs_for(tree->context, count, CLUSTER_GRAIN, mark_shared, &job);
     list_groups(&job, out);
-    marks->first_mark += count;
     return true;
 }

@@ -4,25 +4,24 @@
 
 #include "build/hierarchy.h"
 
-#include <stdatomic.h>
-
-/* What is known of each vertex id, kept from level to level. A level's marks are greater than all before them, so
- * nothing needs clearing. */
-typedef struct vertex_marks {
-    atomic_uint *last_user;  /* `first_mark` plus the greatest of this level's clusters that has the vertex. */
-    atomic_uchar *shared_at; /* One more than the latest level at which two groups had the vertex. */
-    uint32_t first_mark;
-} vertex_marks;
+/* A vertex on a cluster's border. Two with one hash are only locked more often than they need be. */
+typedef struct border_slot {
+    atomic_uint_least64_t hash; /* 0 when empty. */
+    atomic_uint last_user;      /* The greatest of the pending clusters to have it, and then whether groups share it. */
+} border_slot;
 
 typedef struct grouping {
     uint32_t group_count;
     uint32_t *starts;  /* Group g is members[starts[g]] up to members[starts[g + 1]]. */
     uint32_t *members; /* Cluster numbers. */
+    border_slot *slots;
+    size_t slot_count;
 } grouping;
 
-/* Groups the `count` clusters that `pending` lists, and marks the vertices that groups share. The result lies in
- * `memory`. Fails only when memory runs out. */
-bool group_clusters(const hierarchy *tree, const uint32_t *pending, uint32_t count, uint32_t level, vertex_marks *marks,
-                    arena *memory, grouping *out);
+/* Groups the pending clusters, to about `triangles` each. The result lies in `memory`. False when that runs out. */
+bool group_clusters(const hierarchy *tree, uint32_t triangles, arena *memory, grouping *out);
+
+/* Whether several groups have the vertex with this position_hash. */
+bool groups_share(const grouping *groups, uint64_t hash);
 
 #endif

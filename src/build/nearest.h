@@ -18,8 +18,6 @@ typedef struct triangle_frames {
 typedef struct nearest_kernels {
     /* Fills a frames for each packet of the `count` triangles. */
     void (*frame_triangles)(const vec4 *a, const vec4 *b, const vec4 *c, uint32_t count, triangle_frames *frames);
-    /* Frames packet `packet` of a packed cluster. Lanes past its end repeat the packet's first triangle. */
-    void (*frame_cluster)(const int32_t *packed, int packet, triangle_frames *frames);
 
     /* Finds each point's nearest triangle, or any that is within `enough`, and returns the greatest distance. */
     float (*assign_points)(const triangle_frames *frames, uint32_t triangle_count, const vec4 *points, uint32_t count,

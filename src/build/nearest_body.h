@@ -1,6 +1,6 @@
 /* The body of nearest.h, compiled once for each instruction set with NEAREST_KERNELS as the table's name. */
 #include "build/nearest.h"
-#include "kernels/cluster.h"
+#include "kernels/maths.h"
 
 /* A triangle in the frame where corner A is the origin, B lies along x and C has a positive y. */
 typedef struct framed {
@@ -86,28 +86,6 @@ static void frame_triangles(const vec4 *a, const vec4 *b, const vec4 *c, uint32_
                      (int)(t % PACKET));
 }
 
-static void frame_cluster(const int32_t *packed, int packet, triangle_frames *frames)
-{
-    words pool = {(word_type *)packed};
-    int vertices = cluster_vertex_count(packed[CLUSTER_COUNTS]), start = packet * PACKET;
-    _Alignas(64) word_type planes[3][CLUSTER_MAX_VERTICES];
-    for (int axis = 0; axis < 3; axis++)
-        for (int first = 0; first < vertices; first += LANES)
-            store_f32((words){planes[axis]}, first, load_coordinate(pool, 0, first, axis));
-    for (int first = 0; first < PACKET; first += LANES) {
-        i32x triangle =
-            pick_i(lane_index() + (start + first) < cluster_triangle_count(packed[CLUSTER_COUNTS]),
-                   load_i32(pool, CLUSTER_HEADER_WORDS + start + first), packed[CLUSTER_HEADER_WORDS + start]);
-        v3x corners[3];
-        for (int k = 0; k < 3; k++) {
-            i32x vertex = bit_field(triangle, 8 * k, 8);
-            corners[k] = v3(as_f32(look_up(planes[0], vertices, vertex)), as_f32(look_up(planes[1], vertices, vertex)),
-                            as_f32(look_up(planes[2], vertices, vertex)));
-        }
-        store_frames(corners[0], corners[1], corners[2], frames, first);
-    }
-}
-
 KERNEL framed one_triangle(const triangle_frames *frames, uint32_t triangle)
 {
     framed_fields fields;
@@ -177,4 +155,4 @@ static int to_boxes(const int32_t *boxes, vec4 point, float limit, float distanc
     return within;
 }
 
-const nearest_kernels NEAREST_KERNELS = {frame_triangles, frame_cluster, assign_points, to_triangles, to_boxes};
+const nearest_kernels NEAREST_KERNELS = {frame_triangles, assign_points, to_triangles, to_boxes};

@@ -1,70 +1,77 @@
-/* A patch is a piece of mesh that one thread works on: a chunk of the source, or a group of clusters. */
+/* A patch is a piece of mesh that one thread works on: a cell of the source, or a group of clusters. */
 #ifndef SCREE_BUILD_PATCH_H
 #define SCREE_BUILD_PATCH_H
 
-#include "base/memory.h"
-#include "format/cluster.h"
+#include "format/indexed_mesh.h"
 
-typedef struct patch_triangle {
-    uint32_t vertices[3];
-    uint16_t material;
-    bool one_sided;
-    bool removed;
-    uint32_t wedges[3];
-    /* The points of the source that this triangle answers for. */
-    uint32_t first_sample, sample_count;
-} patch_triangle;
+/* The points of the source that a triangle answers for. */
+typedef struct sample_range {
+    uint32_t first, count;
+} sample_range;
 
 typedef struct patch {
     arena *memory;
-    attribute_layout layout;
-    uint32_t vertex_count, wedge_count, triangle_count;
-    vec4 *positions; /* Whole grid steps. */
-    uint32_t *ids;   /* Vertices of different patches with one id are one vertex. */
-    patch_triangle *triangles;
-    int32_t *attributes; /* attribute_words(layout) for each wedge. */
+    indexed_mesh mesh;
+    bool *locked; /* By vertex: another patch has it too, so it stays where and as it is. */
+
+    sample_range *ranges; /* By triangle. */
     /* The fourth element is the squared distance from the sample's triangle, or 0 until that triangle changes. */
-    vec4 *samples;
+    vec4 *samples, *spare_room;
     uint32_t sample_count, sample_capacity;
+    bool is_source; /* The samples lie on their triangles. */
 
     /* For finding vertices and wedges again while the patch is put together. */
-    uint32_t *id_slots, id_slot_mask;
+    uint32_t *slots, slot_mask, slots_used;
     uint32_t *first_wedge, *next_wedge;
 } patch;
 
-/* Samples are copied in fours, so this many more are always allocated. */
+/* Samples are copied in blocks, so this many more are always allocated. */
 enum { SAMPLE_SLACK = PACKET };
 
-/* Makes room for at most these many. False when memory runs out. */
-bool patch_begin(patch *piece, arena *memory, attribute_layout layout, size_t vertices, size_t wedges,
-                 size_t triangles);
-uint32_t patch_vertex(patch *piece, uint32_t id, vec4 position);
-uint32_t patch_wedge(patch *piece, uint32_t vertex, const int32_t *attributes);
+/* Vertices are the same wherever their positions are. */
+static inline uint64_t position_hash(vec4 position)
+{
+    uint64_t halves[2];
+    memcpy(halves, &position, sizeof halves);
+    return hash_u64(halves[0] + halves[1] * 0x9e3779b97f4a7c15u);
+}
 
-/* Makes room for `count` more samples. The array may move. */
+/* Each makes room for at most these many, and is false when memory runs out. `likely_vertices` sizes a table, which
+ * grows if need be. */
+bool patch_begin(patch *piece, arena *memory, attribute_layout layout, size_t vertices, size_t likely_vertices,
+                 size_t triangles);
+bool patch_begin_wedges(patch *piece, size_t wedges);
+/* Room for `count` more. The samples may move. */
 bool patch_reserve_samples(patch *piece, size_t count);
 
-static inline int32_t *patch_attributes(const patch *piece, uint32_t wedge)
+/* For a vertex that is known to be new. */
+static inline uint32_t patch_new_vertex(patch *piece, vec4 position)
 {
-    return piece->attributes + (size_t)wedge * attribute_words(piece->layout);
+    piece->mesh.positions[piece->mesh.vertex_count] = position;
+    return piece->mesh.vertex_count++;
 }
 
-static inline vec4 patch_corner(const patch *piece, const patch_triangle *triangle, int corner)
+void patch_grow_slots(patch *piece);
+
+/* Finds a vertex that was added this way, or adds it. */
+static inline uint32_t patch_vertex(patch *piece, vec4 position)
 {
-    return piece->positions[triangle->vertices[corner]];
+    if (piece->slots_used > piece->slot_mask / 2) patch_grow_slots(piece);
+    uint32_t slot = (uint32_t)position_hash(position) & piece->slot_mask;
+    for (; piece->slots[slot] != UINT32_MAX; slot = (slot + 1) & piece->slot_mask)
+        if (vec_equal(piece->mesh.positions[piece->slots[slot]], position)) return piece->slots[slot];
+    piece->slots_used++;
+    return piece->slots[slot] = patch_new_vertex(piece, position);
 }
 
-static inline vec4 patch_centre(const patch *piece, const patch_triangle *triangle)
-{
-    return (patch_corner(piece, triangle, 0) + patch_corner(piece, triangle, 1) + patch_corner(piece, triangle, 2)) *
-           (1.0f / 3);
-}
+uint32_t patch_wedge(patch *piece, uint32_t vertex, const int32_t *attributes);
 
-/* Twice the area long. */
-static inline vec4 patch_normal(const patch *piece, const patch_triangle *triangle)
-{
-    vec4 first = patch_corner(piece, triangle, 0);
-    return vec_cross(patch_corner(piece, triangle, 1) - first, patch_corner(piece, triangle, 2) - first);
-}
+/* Makes each triangle's centre, and each vertex, a sample: the patch is part of the source. */
+bool patch_sample_itself(patch *piece);
+
+/* For each vertex, the least that it is connected to; NULL when memory runs out. */
+uint32_t *patch_find_roots(const patch *piece);
+/* Vertex v gets corners[firsts[v]] up to corners[firsts[v + 1]]. `firsts` has room for two more than the vertices. */
+void patch_list_corners(const patch *piece, uint32_t *firsts, uint32_t *corners);
 
 #endif

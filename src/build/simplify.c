@@ -13,8 +13,6 @@ enum {
     BUCKET_SHIFT = 20,
     FIRST_BUCKET_KEY = (127 - 8) << 3,
     BUCKETS = 72 << 3,
-    /* An edge of a vertex with more triangles than this waits until nothing else is left: trying it is slow. */
-    CROWDED = 48,
 };
 
 typedef struct queued_edge {
@@ -72,78 +70,78 @@ static bool make_room(edge_queue *queue, uint32_t more)
 }
 
 /* By the quadrics alone, at the best point on the edge. */
-static float estimate(const simplifier *mesh, uint32_t a, uint32_t b)
+static float estimate(const simplifier *work, uint32_t a, uint32_t b)
 {
-    const mesh_vertex *from = &mesh->vertices[a], *to = &mesh->vertices[b];
-    vec4 edge = mesh->piece->positions[b] - mesh->piece->positions[a];
+    const mesh_vertex *from = &work->vertices[a], *to = &work->vertices[b];
+    vec4 edge = work->piece->mesh.positions[b] - work->piece->mesh.positions[a];
     quadric both = quadric_sum(from->planes, quadric_moved(to->planes, -edge));
     float bend = vec_dot(edge, quadric_times(both, edge)), slope = vec_dot(edge, quadric_slope(both));
     float along = -slope / (bend + 1e-20f);
-    along = from->locked ? 0 : to->locked ? 1 : CLAMP(along, 0.0f, 1.0f);
+    along = from->hold > to->hold ? 0 : to->hold ? 1 : CLAMP(along, 0.0f, 1.0f);
     float mean = (both.linear[3] + along * (2 * slope + along * bend)) / (quadric_weight(both) + 1e-20f);
     return WORST_OVER_MEAN * MAX(mean, 0) + LENGTH_WEIGHT * vec_dot(edge, edge);
 }
 
-static void queue_edge(const simplifier *mesh, edge_queue *queue, uint32_t a, uint32_t b)
+static void queue_edge(const simplifier *work, edge_queue *queue, uint32_t a, uint32_t b)
 {
-    const mesh_vertex *from = &mesh->vertices[a], *to = &mesh->vertices[b];
-    if (from->locked & to->locked) return;
+    const mesh_vertex *from = &work->vertices[a], *to = &work->vertices[b];
+    if (from->hold == HOLD_LOCKED && to->hold == HOLD_LOCKED) return;
     queue->edges[queue->count] = (queued_edge){a, b, from->version + to->version, NO_ENTRY};
-    bool crowded = MAX(from->corner_count, to->corner_count) > CROWDED;
-    enqueue(queue, queue->count++, crowded ? BUCKETS - 1 : bucket_of(estimate(mesh, a, b)));
+    /* Trying an edge between two crowded vertices is slow, so it waits until nothing else is left. */
+    bool crowded = MIN(from->corner_count, to->corner_count) > CROWDED;
+    enqueue(queue, queue->count++, crowded ? BUCKETS - 1 : bucket_of(estimate(work, a, b)));
 }
 
 /* Whether no triangle walks the edge that starts at `corner` the other way. */
-static bool is_unpaired(const simplifier *mesh, uint32_t corner, uint32_t from, uint32_t to)
+static bool is_unpaired(const simplifier *work, uint32_t corner, uint32_t from, uint32_t to)
 {
-    if (!(mesh->vertices[from].on_feature & mesh->vertices[to].on_feature)) return false;
+    if (!(work->vertices[from].on_feature & work->vertices[to].on_feature)) return false;
     bool reversed;
-    return twin_corner(mesh, corner, &reversed) == UINT32_MAX || !reversed;
+    return twin_corner(work, corner, &reversed) == UINT32_MAX || !reversed;
 }
 
-static bool queue_all_edges(const simplifier *mesh, edge_queue *queue)
+static bool queue_all_edges(const simplifier *work, edge_queue *queue)
 {
-    const patch *piece = mesh->piece;
-    if (!make_room(queue, 3 * piece->triangle_count)) return false;
-    for (uint32_t t = 0; t < piece->triangle_count; t++)
+    const patch *piece = work->piece;
+    if (!make_room(queue, 3 * piece->mesh.triangle_count)) return false;
+    for (uint32_t t = 0; t < piece->mesh.triangle_count; t++)
         for (uint32_t k = 0; k < 3; k++) {
-            uint32_t from = piece->triangles[t].vertices[k], to = piece->triangles[t].vertices[next_place(k)];
-            if (from < to || is_unpaired(mesh, 4 * t + k, from, to)) queue_edge(mesh, queue, from, to);
+            uint32_t from = piece->mesh.triangles[t].vertices[k], to = piece->mesh.triangles[t].vertices[next_place(k)];
+            if (from < to || is_unpaired(work, 4 * t + k, from, to)) queue_edge(work, queue, from, to);
         }
     return true;
 }
 
-static bool queue_new_edges(const simplifier *mesh, edge_queue *queue, uint32_t centre)
+static bool queue_new_edges(const simplifier *work, edge_queue *queue)
 {
-    const mesh_vertex *vertex = &mesh->vertices[centre];
-    if (!make_room(queue, 2 * vertex->corner_count)) return false;
-    for (uint32_t i = 0; i < vertex->corner_count; i++) {
-        uint32_t corner = mesh->corners[vertex->first_corner + i], after = next_place(corner_place(corner)),
-                 before = next_place(after);
-        const uint32_t *ends = mesh->piece->triangles[corner_triangle(corner)].vertices;
-        queue_edge(mesh, queue, centre, ends[after]);
-        if (is_unpaired(mesh, (corner & ~3u) + before, ends[before], centre))
-            queue_edge(mesh, queue, centre, ends[before]);
+    uint32_t centre = work->trial.to;
+    if (!make_room(queue, 2 * work->trial.moved_count)) return false;
+    for (uint32_t i = 0; i < work->trial.moved_count; i++) {
+        uint32_t corner = work->trial.kept[i], after = next_place(corner_place(corner)), before = next_place(after);
+        const uint32_t *ends = work->piece->mesh.triangles[corner_triangle(corner)].vertices;
+        queue_edge(work, queue, centre, ends[after]);
+        if (is_unpaired(work, (corner & ~3u) + before, ends[before], centre))
+            queue_edge(work, queue, centre, ends[before]);
     }
     return true;
 }
 
-static bool collapse_edges(simplifier *mesh, edge_queue *queue, uint32_t goal, simplify_errors *errors)
+static bool collapse_edges(simplifier *work, edge_queue *queue, uint32_t goal, simplify_errors *errors)
 {
     /* Up to the error that the patch already has, collapses are free. */
     uint32_t level = bucket_of(errors->distance * errors->distance);
     float shading = 0;
-    for (uint32_t entry; mesh->live_triangles > goal && (entry = dequeue(queue)) != NO_ENTRY;) {
+    for (uint32_t entry; work->live_triangles > goal && (entry = dequeue(queue)) != NO_ENTRY;) {
         queued_edge edge = queue->edges[entry];
-        if (edge.versions != mesh->vertices[edge.a].version + mesh->vertices[edge.b].version) continue;
-        float allowed = bucket_top(MAX(level, queue->lowest)), error = collapse_try(mesh, edge.a, edge.b, allowed);
+        if (edge.versions != work->vertices[edge.a].version + work->vertices[edge.b].version) continue;
+        float allowed = bucket_top(MAX(level, queue->lowest)), error = collapse_try(work, edge.a, edge.b, allowed);
         if (!(error <= allowed)) {
             if (error < 1e37f) enqueue(queue, entry, bucket_of(error));
             continue;
         }
         level = MAX(level, bucket_of(error));
-        shading = MAX(shading, mesh->trial.shading);
-        if (!collapse_make(mesh, shading) || !queue_new_edges(mesh, queue, mesh->trial.to)) return false;
+        shading = MAX(shading, work->trial.shading);
+        if (!collapse_make(work, shading) || !queue_new_edges(work, queue)) return false;
     }
     errors->shading = MAX(errors->shading, sqrtf(shading));
     return true;
@@ -152,23 +150,24 @@ static bool collapse_edges(simplifier *mesh, edge_queue *queue, uint32_t goal, s
 static float farthest_sample(const patch *piece)
 {
     float farthest = 0;
-    for (const patch_triangle *triangle = piece->triangles; triangle < piece->triangles + piece->triangle_count;
-         triangle++)
-        for (uint32_t i = 0; i < triangle->sample_count; i++)
-            farthest = MAX(farthest, piece->samples[triangle->first_sample + i][3]);
+    for (const sample_range *range = piece->ranges; range < piece->ranges + piece->mesh.triangle_count; range++)
+        for (uint32_t i = 0; i < range->count; i++)
+            farthest = MAX(farthest, piece->samples[range->first + i][3]);
     return sqrtf(farthest);
 }
 
-bool simplify(const simplify_job *job, simplify_errors *errors, uint32_t *kept_triangles)
+bool simplify(patch *piece, box limits, uint32_t goal, simplify_errors *errors, uint32_t *kept_triangles)
 {
-    simplifier mesh;
-    edge_queue queue = {.memory = job->piece->memory, .lowest = BUCKETS};
+    simplifier work;
+    edge_queue queue = {.memory = piece->memory, .lowest = BUCKETS};
     memset(queue.heads, 0xff, sizeof queue.heads);
-    if (!simplifier_begin(&mesh, job) || !wedges_begin(&mesh) || !queue_all_edges(&mesh, &queue) ||
-        !collapse_edges(&mesh, &queue, job->goal, errors))
+    if (!simplifier_begin(&work, piece, limits) || !loose_parts_begin(&work) || !wedges_begin(&work) ||
+        !queue_all_edges(&work, &queue) || !collapse_edges(&work, &queue, goal, errors))
         return false;
-    wedges_end(&mesh);
-    errors->distance = fmaxf(errors->distance, farthest_sample(job->piece));
-    *kept_triangles = mesh.live_triangles;
-    return true;
+    wedges_end(&work);
+    errors->distance = fmaxf(errors->distance, farthest_sample(piece));
+    if (!loose_parts_grow(&work, errors->distance)) return false;
+    if (work.loose_roots) errors->distance = fmaxf(errors->distance, farthest_sample(piece));
+    *kept_triangles = work.live_triangles;
+    return !piece->memory->failed;
 }

@@ -10,20 +10,14 @@
 
 #include "build/patch.h"
 
-typedef struct simplify_job {
-    patch *piece;
-    const bool *locked; /* By vertex: it stays where and as it is. */
-    box limits;         /* No vertex moves outside. */
-    uint32_t goal;      /* Triangles. */
-} simplify_job;
-
 /* In grid steps. */
 typedef struct simplify_errors {
     float distance; /* From the patch's samples to its triangles. */
     float shading;  /* The size of the largest feature of normals, colours, UVs or materials that was lost. */
 } simplify_errors;
 
-/* `errors` comes in as what the patch already has, and is raised. Fails only when memory runs out. */
-bool simplify(const simplify_job *job, simplify_errors *errors, uint32_t *kept_triangles);
+/* Aims for `goal` triangles, with no vertex outside `limits`. `errors` comes in as what the patch already has, and is
+ * raised. Fails only when memory runs out. */
+bool simplify(patch *piece, box limits, uint32_t goal, simplify_errors *errors, uint32_t *kept_triangles);
 
 #endif

@@ -1,177 +1,172 @@
+/* Stores a patch as clusters for the next level, and reads a group of them back. */
 #include "build/split.h"
 
-#include "base/spatial.h"
+#include "base/error.h"
 
 /* Enough to find the worst place on a triangle; the rest of its samples are set aside. */
-enum { STEERING_SAMPLES = 32 };
+enum { STEERING_SAMPLES = 24 };
+
+typedef struct carried {
+    carried_head head;
+    point3 samples[CLUSTER_MAX_TRIANGLES * STEERING_SAMPLES + 1]; /* Each is written and read as a vec4. */
+} carried;
 
 typedef struct splitter {
+    hierarchy *tree;
     const patch *piece;
-    cluster_list *clusters;
-    uint32_t capacity; /* Triangles that a cluster is expected to hold. */
-    /* For each vertex and wedge of the patch: the stamp of the last cluster to use it, times 512, plus its number. */
-    uint32_t *vertex_marks, *wedge_marks, stamp;
-    uint32_t ids[CLUSTER_MAX_WEDGES];
-    open_cluster open;
+    const bool *shared;
+    cluster_maker *maker;
+    carried *carry;
+    point3 *spare;
 } splitter;
 
-/* Numbers the vertices and wedges in order of first use. False when there are too many vertices. */
-static bool collect(splitter *split, const spatial_item *items, uint32_t count)
-{
-    const patch *piece = split->piece;
-    open_cluster *open = &split->open;
-    uint32_t stamp = split->stamp += 512, vertices[CLUSTER_MAX_WEDGES + 1], wedges[CLUSTER_MAX_WEDGES + 1];
-    uint32_t vertex_count = 0, wedge_count = 0;
-    open->one_sided = true;
-    for (uint32_t t = 0; t < count; t++) {
-        const patch_triangle *triangle = &piece->triangles[items[t].index];
-        open->materials[t] = triangle->material;
-        open->one_sided &= triangle->one_sided;
-        for (int k = 0; k < 3; k++) {
-            uint32_t *vertex_mark = &split->vertex_marks[vertices[vertex_count] = triangle->vertices[k]];
-            uint32_t *wedge_mark = &split->wedge_marks[wedges[wedge_count] = triangle->wedges[k]];
-            bool new_vertex = *vertex_mark < stamp, new_wedge = *wedge_mark < stamp;
-            *vertex_mark = new_vertex ? stamp + vertex_count : *vertex_mark;
-            *wedge_mark = new_wedge ? stamp + wedge_count : *wedge_mark;
-            open->corners[t][k] = (uint8_t)(*vertex_mark - stamp);
-            open->wedges[t][k] = (uint16_t)(*wedge_mark - stamp);
-            vertex_count += new_vertex;
-            wedge_count += new_wedge;
-        }
-    }
-    if (vertex_count > CLUSTER_MAX_VERTICES) return false;
-    open->triangle_count = count, open->vertex_count = vertex_count, open->wedge_count = wedge_count;
-    for (uint32_t v = 0; v < vertex_count; v++) {
-        open->positions[v] = piece->positions[vertices[v]];
-        split->ids[v] = piece->ids[vertices[v]];
-    }
-    for (uint32_t word = 0; word < attribute_words(piece->layout); word++)
-        for (uint32_t w = 0; w < wedge_count; w++)
-            open->attributes[word][w] = patch_attributes(piece, wedges[w])[word];
-    return true;
-}
-
-static int32_t normal_cone(const patch *piece, const spatial_item *items, uint32_t count)
-{
-    vec4 normals[CLUSTER_MAX_TRIANGLES], sum = {0};
-    for (uint32_t t = 0; t < count; t++)
-        sum += normals[t] = vec_unit(patch_normal(piece, &piece->triangles[items[t].index]));
-    ivec4 bytes = __builtin_convertvector(vec_unit(sum) * 127, ivec4);
-    vec4 axis = vec_unit(__builtin_convertvector(bytes, vec4));
-    float least_cosine = 1;
-    for (uint32_t t = 0; t < count; t++)
-        if (vec_dot(normals[t], normals[t]) > 0) least_cosine = MIN(least_cosine, vec_dot(normals[t], axis));
-    int sine = (int)(127 * sqrtf(MAX(0, 1 - least_cosine * least_cosine))) + 2;
-    if (least_cosine <= 0 || sine >= 127) return CONE_OPEN;
-    return (bytes[0] & 255) | (bytes[1] & 255) << 8 | (bytes[2] & 255) << 16 | sine << 24;
-}
+static point3 *put_point(point3 *at, vec4 point) { return (point3 *)memcpy(at, &point, sizeof point) + 1; }
 
 /* Neighbours in a triangle's list lie close together, so the worst of each stretch are both bad and spread out. */
 static void sort_out_samples(const vec4 *samples, uint32_t count, point3 **steering, point3 **spare)
 {
     if (count <= STEERING_SAMPLES) {
         for (uint32_t i = 0; i < count; i++)
-            vec_store3((*steering)++->at, samples[i]);
+            *steering = put_point(*steering, samples[i]);
         return;
     }
-    for (uint64_t stretch = 0; stretch < STEERING_SAMPLES; stretch++) {
-        size_t begin = stretch * count / STEERING_SAMPLES, end = (stretch + 1) * count / STEERING_SAMPLES,
-               worst = begin;
-        for (size_t i = begin; i < end; i++)
-            worst = samples[i][3] > samples[worst][3] ? i : worst;
-        for (size_t i = begin; i < end; i++)
-            vec_store3((i == worst ? (*steering)++ : (*spare)++)->at, samples[i]);
+    for (uint64_t stretch = 0, begin = 0, end; stretch < STEERING_SAMPLES; stretch++, begin = end) {
+        end = (stretch + 1) * count / STEERING_SAMPLES;
+        vec4 worst = samples[begin];
+        for (size_t i = begin + 1; i < end; i++) {
+            ivec4 worse = __builtin_shufflevector(samples[i] > worst, (ivec4){0}, 3, 3, 3, 3);
+            *spare = put_point(*spare, vec_pick(worse, worst, samples[i]));
+            worst = vec_pick(worse, samples[i], worst);
+        }
+        *steering = put_point(*steering, worst);
     }
 }
 
-static bool carry_over(const splitter *split, const spatial_item *items, build_cluster *cluster)
+static scree_status store_cluster(const splitter *split, const uint32_t *order, uint32_t count, build_cluster *cluster,
+                                  scree_error *error)
 {
     const patch *piece = split->piece;
-    const scree_context *context = piece->memory->context;
-    for (uint32_t t = 0; t < cluster->triangle_count; t++) {
-        uint32_t count = piece->triangles[items[t].index].sample_count;
-        cluster->sample_count += MIN(count, STEERING_SAMPLES);
-        cluster->spare_count += count - MIN(count, STEERING_SAMPLES);
+    const open_cluster *open = &split->maker->open;
+    blob_store *store = &split->tree->work;
+    cluster_make(split->maker, order, count);
+    *cluster = (build_cluster){cluster_bounds(open), .triangle_count = (uint16_t)count,
+                               .vertex_count = (uint16_t)open->vertex_count, .wedge_count = (uint16_t)open->wedge_count,
+                               .group = NO_GROUP};
+    carried_head *head = memset(&split->carry->head, 0, sizeof *head);
+    for (uint32_t v = 0; v < open->vertex_count; v++) {
+        head->border_vertices[cluster->border_count] = (uint8_t)v;
+        cluster->border_count += split->shared[split->maker->vertices[v]] | piece->locked[split->maker->vertices[v]];
     }
-    size_t id_bytes = cluster->vertex_count * sizeof *cluster->ids;
-    size_t sample_bytes = piece->samples ? cluster->sample_count * sizeof(point3) + cluster->triangle_count : 0;
-    cluster->ids = memory_take(context, id_bytes + sample_bytes, 1);
-    if (cluster->spare_count) cluster->spare_samples = memory_take(context, cluster->spare_count, sizeof(point3));
-    if (!cluster->ids || (cluster->spare_count && !cluster->spare_samples)) return false;
-    memcpy(cluster->ids, split->ids, id_bytes);
-    if (!piece->samples) return true;
+    if (!(cluster->border = memory_take(store->context, cluster->border_count, sizeof *cluster->border)))
+        return fail_memory(error);
+    for (uint32_t i = 0; i < cluster->border_count; i++)
+        cluster->border[i] = position_hash(open->positions[head->border_vertices[i]]);
 
-    cluster->samples = (point3 *)(cluster->ids + cluster->vertex_count);
-    cluster->sample_counts = (uint8_t *)(cluster->samples + cluster->sample_count);
-    point3 *steering = cluster->samples, *spare = cluster->spare_samples;
-    for (uint32_t t = 0; t < cluster->triangle_count; t++) {
-        const patch_triangle *triangle = &piece->triangles[items[t].index];
-        cluster->sample_counts[t] = (uint8_t)MIN(triangle->sample_count, STEERING_SAMPLES);
-        sort_out_samples(piece->samples + triangle->first_sample, triangle->sample_count, &steering, &spare);
+    point3 *steering = split->carry->samples, *spare = split->spare;
+    for (uint32_t t = 0; t < count; t++) {
+        sample_range range = piece->ranges[order[t]];
+        head->sample_counts[t] = (uint8_t)MIN(range.count, STEERING_SAMPLES);
+        sort_out_samples(piece->samples + range.first, range.count, &steering, &spare);
     }
-    return true;
-}
-
-static bool emit(splitter *split, const spatial_item *items)
-{
-    const open_cluster *open = &split->open;
-    const scree_context *context = split->piece->memory->context;
     int32_t packed[MAX_CLUSTER_WORDS];
-    build_cluster made = {
-        .bounds = cluster_bounds(open),
-        .word_count = cluster_pack(open, split->piece->layout, packed),
-        .triangle_count = open->triangle_count,
-        .vertex_count = open->vertex_count,
-        .wedge_count = open->wedge_count,
-        .cone = open->one_sided ? normal_cone(split->piece, items, open->triangle_count) : CONE_OPEN,
-        .source = NO_GROUP,
-        .group = NO_GROUP,
-    };
-    if (!list_push(context, split->clusters, made)) return false;
-    build_cluster *cluster = &split->clusters->at[split->clusters->count - 1];
-    cluster->packed = memory_take(context, made.word_count + READ_AHEAD_WORDS, sizeof *packed);
-    if (!cluster->packed) return false;
-    memcpy(cluster->packed, packed, made.word_count * sizeof *packed);
-    return carry_over(split, items, cluster);
+    TRY(blob_put(store, packed, cluster_pack(open, piece->mesh.layout, packed) * sizeof *packed, &cluster->packed,
+                 error));
+    TRY(blob_put(store, head, (size_t)((char *)steering - (char *)head), &cluster->carried, error));
+    return blob_put(store, split->spare, (size_t)(spare - split->spare) * sizeof *spare, &cluster->spare, error);
 }
 
-static bool bisect(splitter *split, spatial_item *items, uint32_t count)
+scree_status patch_store_clusters(hierarchy *tree, const patch *piece, cluster_list *clusters, scree_error *error)
 {
-    uint32_t left = DIVIDE_UP(count, split->capacity) / 2 * split->capacity;
-    if (count <= split->capacity) {
-        spatial_order(items, count, PACKET);
-        if (collect(split, items, count)) return emit(split, items);
-        left = count / 2;
+    partition parts;
+    if (!patch_partition(piece, &parts)) return fail_memory(error);
+    splitter split = {tree,
+                      piece,
+                      parts.shared,
+                      cluster_maker_create(&piece->mesh, piece->memory),
+                      arena_array(piece->memory, carried, 1),
+                      arena_array(piece->memory, point3, piece->sample_capacity / 3 + 1)};
+    if (piece->memory->failed || !list_reserve(tree->context, clusters, parts.content.cluster_count))
+        return fail_memory(error);
+    const uint32_t *order = parts.content.order;
+    for (uint32_t c = 0; c < parts.content.cluster_count; order += parts.content.clusters[c++].triangle_count)
+        TRY(store_cluster(&split, order, parts.content.clusters[c].triangle_count, &clusters->at[clusters->count++],
+                          error));
+    return SCREE_OK;
+}
+
+static void add_cluster(patch *piece, const open_cluster *open, const carried *carry, uint32_t border_count)
+{
+    indexed_mesh *mesh = &piece->mesh;
+    uint32_t vertices[CLUSTER_MAX_VERTICES], wedges[CLUSTER_MAX_WEDGES];
+    uint8_t wedge_vertices[CLUSTER_MAX_WEDGES];
+    memset(vertices, 0xff, sizeof vertices);
+    for (uint32_t i = 0; i < border_count; i++)
+        vertices[carry->head.border_vertices[i]] = patch_vertex(piece, open->positions[carry->head.border_vertices[i]]);
+    for (uint32_t v = 0; v < open->vertex_count; v++)
+        if (vertices[v] == UINT32_MAX) vertices[v] = patch_new_vertex(piece, open->positions[v]);
+    for (uint32_t t = 0; t < open->triangle_count; t++)
+        for (int k = 0; k < 3; k++)
+            wedge_vertices[open->wedges[t][k]] = open->corners[t][k];
+    for (uint32_t w = 0; w < open->wedge_count; w++) {
+        int32_t attributes[MAX_ATTRIBUTE_WORDS];
+        for (uint32_t word = 0; word < attribute_words(mesh->layout); word++)
+            attributes[word] = open->attributes[word][w];
+        wedges[w] = patch_wedge(piece, vertices[wedge_vertices[w]], attributes);
     }
-    spatial_split(items, count, left);
-    return bisect(split, items, left) && bisect(split, items + left, count - left);
-}
 
-bool patch_split(const patch *piece, cluster_list *clusters)
-{
-    splitter *split = arena_array(piece->memory, splitter, 1);
-    spatial_item *items = arena_array(piece->memory, spatial_item, piece->triangle_count);
-    uint32_t *vertex_marks = arena_zeroed(piece->memory, uint32_t, piece->vertex_count);
-    uint32_t *wedge_marks = arena_zeroed(piece->memory, uint32_t, piece->wedge_count);
-    if (piece->memory->failed) return false;
-
-    uint32_t count = 0, vertices = 0;
-    for (uint32_t t = 0; t < piece->triangle_count; t++) {
-        const patch_triangle *triangle = &piece->triangles[t];
-        if (triangle->removed) continue;
-        vec_store3(items[count].at, patch_centre(piece, triangle));
-        items[count++].index = t;
+    uint32_t first_sample = piece->sample_count;
+    for (uint32_t t = 0; t < open->triangle_count; t++) {
+        piece->ranges[mesh->triangle_count] = (sample_range){piece->sample_count, carry->head.sample_counts[t]};
+        piece->sample_count += carry->head.sample_counts[t];
+        indexed_triangle *triangle = &mesh->triangles[mesh->triangle_count++];
+        *triangle = (indexed_triangle){.material = open->materials[t], .one_sided = open->one_sided};
         for (int k = 0; k < 3; k++) {
-            vertices += !vertex_marks[triangle->vertices[k]];
-            vertex_marks[triangle->vertices[k]] = 1;
+            triangle->vertices[k] = vertices[open->corners[t][k]];
+            triangle->wedges[k] = wedges[open->wedges[t][k]];
         }
     }
-    if (count == 0) return true;
-    split->piece = piece, split->clusters = clusters;
-    split->vertex_marks = vertex_marks, split->wedge_marks = wedge_marks, split->stamp = 0;
-    /* Loose leaves run out of vertices first. An eighth is left for those that a split doubles. */
-    uint64_t vertex_bound =
-        vertices <= CLUSTER_MAX_VERTICES ? count : (uint64_t)count * (CLUSTER_MAX_VERTICES * 7 / 8) / vertices;
-    split->capacity = (uint32_t)MIN(vertex_bound, CLUSTER_MAX_TRIANGLES);
-    return bisect(split, items, count);
+    for (uint32_t i = 0; i < piece->sample_count - first_sample; i++)
+        piece->samples[first_sample + i] = vec_load3_of4(&carry->samples[i]);
+}
+
+static uint32_t link_to(number_list *links, uint32_t source)
+{
+    uint32_t link = 0;
+    while (link < links->count && links->at[link] != source)
+        link++;
+    if (link == links->count) links->at[links->count++] = source;
+    return link;
+}
+
+scree_status patch_from_clusters(const hierarchy *tree, const uint32_t *members, uint32_t count, arena *memory,
+                                 patch *piece, number_list *links, page_content *content, scree_error *error)
+{
+    size_t vertices = 0, borders = 0, wedges = 0, triangles = 0, samples = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const build_cluster *cluster = &tree->clusters.at[members[i]];
+        vertices += cluster->vertex_count, borders += cluster->border_count, wedges += cluster->wedge_count,
+            triangles += cluster->triangle_count;
+        samples += (cluster->carried.bytes - sizeof(carried_head)) / sizeof(point3);
+    }
+    open_cluster *open = arena_array(memory, open_cluster, 1);
+    carried *carry = arena_array(memory, carried, 1);
+    int32_t *packed = arena_array(memory, int32_t, MAX_CLUSTER_WORDS + READ_AHEAD_WORDS);
+    uint32_t *order = arena_array(memory, uint32_t, triangles);
+    page_cluster *clusters = arena_array(memory, page_cluster, count);
+    if (!patch_begin(piece, memory, header_layout(&tree->header), vertices, borders, triangles) ||
+        !patch_begin_wedges(piece, wedges) || !patch_reserve_samples(piece, samples) ||
+        !list_reserve(tree->context, links, count))
+        return fail_memory(error);
+    for (uint32_t i = 0; i < count; i++) {
+        const build_cluster *cluster = &tree->clusters.at[members[i]];
+        TRY(cluster_read(tree, cluster, packed, error));
+        TRY(blob_read(&tree->work, cluster->carried, 0, cluster->carried.bytes, carry, error));
+        cluster_unpack(packed, piece->mesh.layout, open);
+        add_cluster(piece, open, carry, cluster->border_count);
+        clusters[i] = (page_cluster){cluster->triangle_count, link_to(links, cluster->source), open->one_sided};
+    }
+    for (uint32_t t = 0; t < triangles; t++)
+        order[t] = t;
+    *content = (page_content){&piece->mesh, order, clusters, count};
+    return SCREE_OK;
 }

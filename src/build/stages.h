@@ -4,10 +4,9 @@
 
 #include "build/hierarchy.h"
 #include "build/source.h"
-#include "scree/asset.h"
 
-/* Cuts the source into the first clusters. */
-scree_status cluster_source(hierarchy *tree, const source_mesh *source, scree_error *error);
+/* Makes a group of each cell of the source, and simplifies it. */
+scree_status build_first_level(hierarchy *tree, source_mesh *source, scree_error *error);
 
 /* Groups, simplifies and splits until a root remains. */
 scree_status build_levels(hierarchy *tree, scree_error *error);
@@ -16,8 +15,9 @@ scree_status build_levels(hierarchy *tree, scree_error *error);
 scree_status measure_from_source(hierarchy *tree, scree_error *error);
 scree_status measure_to_source(hierarchy *tree, scree_error *error);
 
-/* Lays the groups out in pages, coarsest first, and releases the clusters' geometry as it goes. */
-scree_status pack_asset(hierarchy *tree, scree_context *context, const scree_mesh *mesh, const char *name,
-                        scree_asset **out, scree_error *error);
+/* What the first two do to each group: stores its page, and its replacements if it can be reduced to about `share` of
+ * its triangles. `result` has its links. */
+scree_status reduce_group(hierarchy *tree, uint32_t worker, patch *piece, const page_content *content, double share,
+                          group_result *result, scree_error *error);
 
 #endif

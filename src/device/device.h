@@ -28,6 +28,7 @@ typedef struct device device;
 struct device {
     const scree_context *context;
     scree_device_info info;
+    uint64_t largest_buffer; /* Bytes. */
     void (*destroy)(device *);
 
     /* With `host`, which must then outlive the buffer, a device that can reach it uses it in place. */

@@ -1,15 +1,8 @@
 /* Takes one cut out of an asset as a plain mesh. */
 #include "base/error.h"
 #include "base/owned_mesh.h"
-#include "format/asset.h"
-
-#include <inttypes.h>
-#include <stdlib.h>
-
-typedef struct ranked_group {
-    float error;
-    uint32_t number;
-} ranked_group;
+#include "format/checksum.h"
+#include "format/ranking.h"
 
 /* What one page adds. A vertex is its grid position followed by its attribute words. */
 typedef struct cut_piece {
@@ -28,47 +21,6 @@ typedef struct cutter {
 } cutter;
 
 scree_cut_options scree_cut_options_default(void) { return (scree_cut_options){0}; }
-
-/* A group ranks after all that replace it, so any start of the ranking is a cut. */
-static int compare_groups(const void *left, const void *right)
-{
-    const ranked_group *a = left, *b = right;
-    return a->error != b->error ? (a->error < b->error) - (a->error > b->error)
-                                : (a->number > b->number) - (a->number < b->number);
-}
-
-static scree_status choose_groups(cutter *job, const scree_cut_options *options, double *achieved, scree_error *error)
-{
-    const scree_asset *asset = job->asset;
-    const file_header *header = &asset->header;
-    const group_record *groups = asset->tables.groups;
-    ranked_group *ranking = arena_array(&job->memory, ranked_group, header->group_count);
-    if (!ranking) return fail_memory(error);
-    for (uint32_t g = 0; g < header->group_count; g++)
-        ranking[g] = (ranked_group){job->attributes ? groups[g].error : groups[g].distance, g};
-    qsort(ranking, header->group_count, sizeof *ranking, compare_groups);
-
-    uint64_t triangles = 0;
-    uint32_t taken = 0;
-    for (; taken < header->group_count; taken++) {
-        const group_record *group = &groups[ranking[taken].number];
-        uint64_t with_group = triangles + group->triangle_count - group->replacement_triangles;
-        bool enough = options->max_triangles ? with_group > options->max_triangles
-                                             : ranking[taken].error * header->step <= options->error;
-        if (enough && isfinite(ranking[taken].error)) break;
-        job->refined[ranking[taken].number] = true;
-        triangles = with_group;
-    }
-    if (options->max_triangles && triangles > options->max_triangles)
-        return fail(error, SCREE_ERROR_ARGUMENT,
-                    "%s: the coarsest cut has %" PRIu64 " triangles, more than the %" PRIu64 " allowed", asset->name,
-                    triangles, options->max_triangles);
-    float distance = header->snap_distance;
-    for (; taken < header->group_count; taken++)
-        distance = MAX(distance, groups[ranking[taken].number].distance);
-    *achieved = distance * header->step;
-    return SCREE_OK;
-}
 
 static bool add_cluster(const cutter *job, const int32_t *packed, cut_piece *piece)
 {
@@ -99,14 +51,10 @@ static bool add_cluster(const cutter *job, const int32_t *packed, cut_piece *pie
 static scree_status cut_page(void *argument, uint32_t page, const int32_t *page_words, scree_error *error)
 {
     const cutter *job = argument;
-    const page_record *record = &job->asset->tables.pages[page];
-    for (uint32_t g = record->first_group; g < record->first_group + record->group_count; g++) {
-        const group_record *group = &job->asset->tables.groups[g];
-        for (uint32_t i = 0; i < group->cluster_count && job->refined[g]; i++) {
-            const int32_t *lane = page_words + group_lane(group, i);
-            if (lane[CLUSTERS_SOURCE] >= 0 && job->refined[lane[CLUSTERS_SOURCE]]) continue;
-            if (!add_cluster(job, page_words + lane[CLUSTERS_GEOMETRY], &job->pieces[page])) return fail_memory(error);
-        }
+    for (uint32_t i = 0; i < job->asset->tables.groups[page].cluster_count; i++) {
+        const int32_t *lane = page_words + packet_lane(i);
+        if (lane[CLUSTERS_SOURCE] >= 0 && job->refined[lane[CLUSTERS_SOURCE]]) continue;
+        if (!add_cluster(job, page_words + lane[CLUSTERS_GEOMETRY], &job->pieces[page])) return fail_memory(error);
     }
     return SCREE_OK;
 }
@@ -116,7 +64,7 @@ static const int32_t **join_pieces(cutter *job, scree_mesh *mesh)
 {
     const scree_asset *asset = job->asset;
     size_t corner_count = 0, most_vertices = 0, vertex_bytes = job->vertex_words * sizeof(int32_t);
-    for (uint32_t page = 0; page < asset->header.page_count; page++) {
+    for (uint32_t page = 0; page < asset->header.group_count; page++) {
         corner_count += job->pieces[page].indices.count;
         most_vertices += job->pieces[page].vertices.count / job->vertex_words;
     }
@@ -130,7 +78,7 @@ static const int32_t **join_pieces(cutter *job, scree_mesh *mesh)
     mesh->triangle_materials = materials;
     if (job->memory.failed || !indices || (several_materials && !materials)) return NULL;
 
-    for (const cut_piece *piece = job->pieces; piece < job->pieces + asset->header.page_count; piece++) {
+    for (const cut_piece *piece = job->pieces; piece < job->pieces + asset->header.group_count; piece++) {
         for (size_t i = 0; i < piece->indices.count; i++) {
             const int32_t *vertex = piece->vertices.at + (size_t)piece->indices.at[i] * job->vertex_words;
             size_t slot = checksum(vertex, vertex_bytes) & mask;
@@ -208,16 +156,28 @@ static bool fill_materials(const cutter *job, scree_mesh *mesh)
     return true;
 }
 
+/* False for a group whose clusters are all replaced by finer ones.  */
+static bool stands_in_cut(const cutter *job, uint32_t group)
+{
+    const file_tables *tables = &job->asset->tables;
+    const uint32_t *links = tables->links + tables->places[group].first_link;
+    for (uint32_t i = 0; i < tables->groups[group].link_count; i++)
+        if (links[i] == NO_GROUP || !job->refined[links[i]]) return true;
+    return false;
+}
+
 static scree_status fill_mesh(cutter *job, const scree_cut_options *options, scree_mesh *mesh, double *achieved,
                               scree_error *error)
 {
     const scree_asset *asset = job->asset;
-    bool *wanted = arena_zeroed(&job->memory, bool, asset->header.page_count);
+    bool *wanted = arena_zeroed(&job->memory, bool, asset->header.group_count);
     if (!mesh || job->memory.failed) return fail_memory(error);
-    TRY(choose_groups(job, options, achieved, error));
-    for (uint32_t page = 0; page < asset->header.page_count; page++)
-        for (uint32_t i = 0; i < asset->tables.pages[page].group_count; i++)
-            wanted[page] |= job->refined[asset->tables.pages[page].first_group + i];
+    float distance;
+    cut_limits limits = {job->attributes, options->max_triangles ? 0 : options->error, options->max_triangles, 0};
+    TRY(choose_groups(asset, limits, job->refined, &distance, error));
+    *achieved = distance * asset->header.step;
+    for (uint32_t g = 0; g < asset->header.group_count; g++)
+        wanted[g] = job->refined[g] && stands_in_cut(job, g);
     TRY(asset_visit_pages(asset, wanted, "Cutting", cut_page, job, error));
     const int32_t **vertices = join_pieces(job, mesh);
     bool filled = vertices && fill_positions(asset, vertices, mesh) &&
@@ -242,11 +202,11 @@ scree_status scree_asset_cut(const scree_asset *asset, const scree_cut_options *
     };
     job.vertex_words = 3 + (job.attributes ? attribute_words(header_layout(header)) - job.first_attribute : 0);
     job.refined = arena_zeroed(&job.memory, bool, header->group_count);
-    job.pieces = arena_zeroed(&job.memory, cut_piece, header->page_count);
+    job.pieces = arena_zeroed(&job.memory, cut_piece, header->group_count);
     scree_mesh *mesh = owned_mesh_create(asset->context, asset->name);
     double achieved = 0;
     scree_status status = fill_mesh(&job, &chosen, mesh, &achieved, error);
-    for (uint32_t page = 0; page < header->page_count && job.pieces; page++) {
+    for (uint32_t page = 0; page < header->group_count && job.pieces; page++) {
         list_release(asset->context, &job.pieces[page].vertices);
         list_release(asset->context, &job.pieces[page].indices);
         list_release(asset->context, &job.pieces[page].materials);

@@ -35,32 +35,52 @@ static void pack_positions(const open_cluster *cluster, vec4 base, int32_t *pack
     }
 }
 
-/* Returns the palette's size. */
-static uint32_t pack_triangles(const open_cluster *cluster, int32_t *packed, int32_t *palette)
+static void pack_triangles(const open_cluster *cluster, const uint8_t *entries, int32_t *packed)
 {
     int32_t counts = packed[CLUSTER_COUNTS];
-    uint32_t palette_size = 0;
     for (uint32_t t = 0; t < cluster->triangle_count; t++) {
-        uint32_t entry = 0;
-        while (entry < palette_size && palette[entry] != cluster->materials[t])
-            entry++;
-        if (entry == palette_size) palette[palette_size++] = cluster->materials[t];
         const uint8_t *corner = cluster->corners[t];
         const uint16_t *wedge = cluster->wedges[t];
-        packed[CLUSTER_HEADER_WORDS + t] = corner[0] | corner[1] << 8 | corner[2] << 16 | (int32_t)entry << 24;
+        packed[CLUSTER_HEADER_WORDS + t] = corner[0] | corner[1] << 8 | corner[2] << 16 | entries[t] << 24;
         if (counts & CLUSTER_SEAMS) packed[positions_end(counts) + t] = wedge[0] | wedge[1] << 10 | wedge[2] << 20;
     }
-    return palette_size;
+}
+
+static int32_t cluster_counts(const open_cluster *cluster, box bounds, attribute_layout layout)
+{
+    int32_t counts = (int32_t)(cluster->triangle_count | cluster->vertex_count << 8);
+    if (vec_largest3(bounds.high - bounds.low) > UINT16_MAX) counts |= CLUSTER_WIDE;
+    if (cluster->wedge_count != cluster->vertex_count) counts |= CLUSTER_SEAMS;
+    if (layout.colors) counts |= CLUSTER_COLORS;
+    return cluster->one_sided ? counts | CLUSTER_ONE_SIDED : counts;
+}
+
+/* Gives each triangle's entry too, and returns the size. */
+static uint32_t make_palette(const open_cluster *cluster, int32_t *palette, uint8_t *entries)
+{
+    uint32_t size = 0;
+    for (uint32_t t = 0; t < cluster->triangle_count; t++) {
+        uint32_t entry = 0;
+        while (entry < size && palette[entry] != cluster->materials[t])
+            entry++;
+        if (entry == size) palette[size++] = cluster->materials[t];
+        entries[t] = (uint8_t)entry;
+    }
+    return size;
+}
+
+uint32_t cluster_word_count(const open_cluster *cluster, attribute_layout layout)
+{
+    int32_t palette[CLUSTER_MAX_TRIANGLES];
+    uint8_t entries[CLUSTER_MAX_TRIANGLES];
+    return attributes_start(cluster_counts(cluster, cluster_bounds(cluster), layout)) +
+           attribute_words(layout) * cluster->wedge_count + make_palette(cluster, palette, entries);
 }
 
 uint32_t cluster_pack(const open_cluster *cluster, attribute_layout layout, int32_t *packed)
 {
     box bounds = cluster_bounds(cluster);
-    int32_t counts = (int32_t)(cluster->triangle_count | cluster->vertex_count << 8);
-    if (vec_largest3(bounds.high - bounds.low) > UINT16_MAX) counts |= CLUSTER_WIDE;
-    if (cluster->wedge_count != cluster->vertex_count) counts |= CLUSTER_SEAMS;
-    if (layout.colors) counts |= CLUSTER_COLORS;
-    if (cluster->one_sided) counts |= CLUSTER_ONE_SIDED;
+    int32_t counts = cluster_counts(cluster, bounds, layout);
     memset(packed, 0, CLUSTER_HEADER_WORDS * sizeof *packed);
     packed[CLUSTER_COUNTS] = counts;
     pack_positions(cluster, bounds.low, packed);
@@ -68,7 +88,9 @@ uint32_t cluster_pack(const open_cluster *cluster, attribute_layout layout, int3
     uint32_t end = attributes_start(counts);
     for (uint32_t word = 0; word < attribute_words(layout); word++, end += cluster->wedge_count)
         memcpy(packed + end, cluster->attributes[word], cluster->wedge_count * sizeof *packed);
-    uint32_t palette_size = pack_triangles(cluster, packed, packed + end);
+    uint8_t entries[CLUSTER_MAX_TRIANGLES];
+    uint32_t palette_size = make_palette(cluster, packed + end, entries);
+    pack_triangles(cluster, entries, packed);
     packed[CLUSTER_OFFSETS] = (int32_t)(attributes_start(counts) | end << 16);
     packed[CLUSTER_SIZES] = (int32_t)(cluster->wedge_count | palette_size << 16);
     return end + palette_size;
@@ -105,42 +127,6 @@ void cluster_unpack(const int32_t *packed, attribute_layout layout, open_cluster
     }
 }
 
-/* The largest of three fields of `bits` bits over `count` words. */
-static uint32_t largest_field(const int32_t *sets, uint32_t count, int bits)
-{
-    int32_t largest = 0;
-    for (uint32_t i = 0; i < count; i++)
-        for (int k = 0; k < 3; k++)
-            largest = MAX(largest, bit_field(sets[i], bits * k, bits));
-    return (uint32_t)largest;
-}
-
-const char *cluster_fault(const int32_t *packed, size_t available, attribute_layout layout, uint32_t materials)
-{
-    if (available < CLUSTER_HEADER_WORDS) return "a cluster lies outside its page";
-    int32_t counts = packed[CLUSTER_COUNTS];
-    uint32_t triangles = (uint32_t)cluster_triangle_count(counts), vertices = (uint32_t)cluster_vertex_count(counts);
-    uint32_t wedges = (uint32_t)packed[CLUSTER_SIZES] & 0xffff, palette_size = (uint32_t)packed[CLUSTER_SIZES] >> 16;
-    if (triangles - 1 >= CLUSTER_MAX_TRIANGLES || vertices > CLUSTER_MAX_VERTICES || wedges > CLUSTER_MAX_WEDGES ||
-        (!(counts & CLUSTER_SEAMS) && wedges != vertices) || !(counts & CLUSTER_COLORS) == layout.colors)
-        return "a cluster's counts are out of range";
-    uint32_t palette = attributes_start(counts) + attribute_words(layout) * wedges;
-    if ((uint32_t)packed[CLUSTER_OFFSETS] != (attributes_start(counts) | palette << 16) ||
-        palette + palette_size > available)
-        return "a cluster's arrays do not fit it";
-
-    const int32_t *corners = packed + CLUSTER_HEADER_WORDS;
-    uint32_t largest_entry = 0;
-    for (uint32_t t = 0; t < triangles; t++)
-        largest_entry = MAX(largest_entry, (uint32_t)corners[t] >> 24);
-    if (largest_field(corners, triangles, 8) >= vertices || largest_entry >= MIN(palette_size, CLUSTER_MAX_TRIANGLES) ||
-        (counts & CLUSTER_SEAMS && largest_field(packed + positions_end(counts), triangles, 10) >= wedges))
-        return "a triangle refers to something that its cluster lacks";
-    for (uint32_t entry = 0; entry < palette_size; entry++)
-        if ((uint32_t)packed[palette + entry] >= materials) return "a cluster uses a material that the file lacks";
-    return NULL;
-}
-
 int32_t normal_pack(vec4 direction)
 {
     float reach = fabsf(direction[0]) + fabsf(direction[1]) + fabsf(direction[2]);
@@ -151,7 +137,7 @@ int32_t normal_pack(vec4 direction)
         y = copysignf(1 - fabsf(x), y);
         x = folded_x;
     }
-    i32x halves = round_i32((f32x){x, y} * 32767.0f);
+    i32x halves = round_i32((f32x){x, y} * NORMAL_SCALE);
     return (int32_t)(((uint32_t)halves[0] & 0xffff) | (uint32_t)halves[1] << 16);
 }
 

@@ -38,17 +38,23 @@ enum {
 
 box cluster_bounds(const open_cluster *cluster);
 
+uint32_t cluster_word_count(const open_cluster *cluster, attribute_layout layout);
 /* Returns the number of words written. The level, number and group are left 0. */
 uint32_t cluster_pack(const open_cluster *cluster, attribute_layout layout, int32_t *packed);
 /* Fills the counts, positions and corners alone. */
 void cluster_unpack_shape(const int32_t *packed, open_cluster *cluster);
 void cluster_unpack(const int32_t *packed, attribute_layout layout, open_cluster *cluster);
 
-/* What is wrong with a cluster that has `available` words to lie in, or NULL when it is safe to unpack and draw. */
-const char *cluster_fault(const int32_t *packed, size_t available, attribute_layout layout, uint32_t materials);
-
 int32_t normal_pack(vec4 direction);
 vec4 normal_unpack(int32_t word);
+
+/* Normals are within about 0.1 degrees. Those on a coarser lattice, within about 0.8, take fewer bits to store. */
+enum { COARSE_NORMAL_SHIFT = 3 };
+static inline int32_t normal_coarsened(int32_t word)
+{
+    uint32_t half = 1 << COARSE_NORMAL_SHIFT >> 1, keep = 0xffff & (0 - 2 * half);
+    return (int32_t)((((uint32_t)word + half) & keep) | ((((uint32_t)word >> 16) + half) & keep) << 16);
+}
 
 /* `field` points at the lane's word in a box's first field. */
 box packet_box(const int32_t *field);

@@ -9,12 +9,14 @@
 /* Drawing is in floats, whose products of lengths must stay in range. */
 #define LARGEST_COORDINATE 1e15
 
+#define NO_GROUP UINT32_MAX
+
 enum {
     FILE_VERSION = 1,
     FILE_HAS_NORMALS = 1,
     FILE_HAS_COLORS = 2,
-    MAX_PAGE_WORDS = 1 << 20,
-    MAX_NODE_DEPTH = 32,
+    MAX_PAGE_WORDS = 1 << 22,
+    MAX_GROUP_TRIANGLES = 1 << 15,
     MAX_GRID_COORDINATE = 1 << 29,
 };
 
@@ -27,40 +29,41 @@ typedef struct file_header {
     double source_bounds[2][3];
     double origin[3], step; /* A position is origin + step * its grid coordinates. */
     float low[3], high[3];  /* Every level lies in this box, in steps. */
-    float snap_distance;    /* The farthest that snapping moved a vertex, in steps. */
+    float finest_distance;  /* Bounds how far the finest clusters lie from the source, in steps. */
     uint32_t uv_sets;
-    uint32_t material_count, page_count, group_count, node_count;
-    uint32_t tail_count; /* This many groups, from the first, are whole levels of one cluster. */
-    uint32_t cluster_count;
+    uint32_t material_count, group_count, link_count, reserved;
     uint64_t tables_checksum;
     uint64_t header_checksum; /* Of the bytes before it. */
 } file_header;
-_Static_assert(sizeof(file_header) == 192, "the header has no padding");
-
-typedef struct page_record {
-    uint64_t offset;
-    uint64_t checksum; /* Of the stored bytes. */
-    uint32_t stored_bytes, word_count;
-    uint32_t first_group, group_count;
-} page_record;
+_Static_assert(sizeof(file_header) == 184, "the header has no padding");
 
 /* Clusters that are replaced together by coarser ones. A group comes after those that its replacements are in. */
 typedef struct group_record {
+    uint64_t checksum;     /* Of its stored page. */
     float low[3], high[3]; /* Holds the group, its replacements, and the same box of each group it was made from. */
     float distance;        /* Bounds how far the replacements lie from the source. Infinite for a root. */
     float error;           /* At least `distance`; shading raises it. Neither falls toward the root. */
     uint32_t level;
-    uint32_t first_word; /* Of its packets, in its page. */
     uint32_t cluster_count, triangle_count;
     uint32_t replacement_triangles;
+    uint32_t link_count; /* The groups that its clusters were made from. */
+    uint32_t word_count; /* Enough for its page in memory. */
+    uint32_t part_bytes[SCREE_PART_COUNT];
 } group_record;
+_Static_assert(sizeof(group_record) == 88, "a record has no padding");
 
-/* The tables, in the file's order. */
+/* The sums over the groups before one. */
+typedef struct group_place {
+    uint64_t offset;
+    uint32_t first_link, first_cluster;
+} group_place;
+
+/* The first three lie one after another, as in the file. */
 typedef struct file_tables {
-    const page_record *pages;
-    const group_record *groups;
-    const scree_material *materials;
-    const int32_t *nodes;
+    group_record *groups;
+    uint32_t *links; /* Group numbers; NO_GROUP for source triangles, or for a group that was trimmed. */
+    scree_material *materials;
+    group_place *places;
 } file_tables;
 
 static inline attribute_layout header_layout(const file_header *header)
@@ -70,8 +73,13 @@ static inline attribute_layout header_layout(const file_header *header)
 
 static inline uint64_t header_tables_bytes(const file_header *header)
 {
-    return (uint64_t)header->page_count * sizeof(page_record) + (uint64_t)header->group_count * sizeof(group_record) +
-           (uint64_t)header->material_count * sizeof(scree_material) + header->node_count * sizeof(int32_t[NODE_WORDS]);
+    return (uint64_t)header->group_count * sizeof(group_record) + (uint64_t)header->link_count * sizeof(uint32_t) +
+           (uint64_t)header->material_count * sizeof(scree_material);
+}
+
+static inline box header_box(const file_header *header)
+{
+    return (box){vec_load3(header->low), vec_load3(header->high)};
 }
 
 /* Also false for NaN. */
@@ -91,17 +99,15 @@ static inline uint32_t group_packet_words(const group_record *group)
     return DIVIDE_UP(group->cluster_count, PACKET) * CLUSTERS_WORDS;
 }
 
-/* The error that the BVH holds for group `number`. The BVH is entered only when the tail is too coarse, so the group
- * below the tail is then always refined. */
-static inline float group_node_error(const file_header *header, uint32_t number, const group_record *group)
+static inline uint64_t group_bytes(const group_record *group)
 {
-    return number == header->tail_count ? INFINITY : group->error;
+    uint64_t bytes = 0;
+    for (int part = 0; part < SCREE_PART_COUNT; part++)
+        bytes += group->part_bytes[part];
+    return bytes;
 }
 
-/* The word in its page from which a packet field's offset leads to that field of the group's cluster `index`. */
-static inline uint32_t group_lane(const group_record *group, uint32_t index)
-{
-    return group->first_word + index / PACKET * CLUSTERS_WORDS + index % PACKET;
-}
+/* The word in a page from which a packet field's offset leads to that field of cluster `index`. */
+static inline uint32_t packet_lane(uint32_t index) { return index / PACKET * CLUSTERS_WORDS + index % PACKET; }
 
 #endif

@@ -4,11 +4,10 @@
 
 #include "format/asset.h"
 
-/* Each returns what is wrong, or NULL. */
+/* What is wrong, or NULL. */
 const char *header_fault(const file_header *header);
-const char *page_fault(const scree_asset *asset, uint32_t page, const int32_t *page_words);
 
-/* Also finds the depth of the BVH. */
+/* Also works out the groups' places. */
 scree_status validate_tables(scree_asset *asset, scree_error *error);
 
 #endif

@@ -38,7 +38,7 @@ KERNEL f32x gather_coordinate(words pool, i32x cluster, i32x counts, i32x base, 
 KERNEL v3x unpack_normal(i32x word)
 {
     f32x x = to_f32((word << 16) >> 16), y = to_f32(word >> 16);
-    f32x z = 32767.0f - absx(x) - absx(y);
+    f32x z = NORMAL_SCALE - absx(x) - absx(y);
     f32x fold = maxx(-z, 0.0f);
     return unit3(v3(x + pick(x < 0.0f, fold, -fold), y + pick(y < 0.0f, fold, -fold), z));
 }

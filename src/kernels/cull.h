@@ -27,7 +27,8 @@ KERNEL maskx keep_unhidden(frame_buffer frame, pass_args pass, view_entry view, 
     maskx hidden = is_hidden(frame, pass.late, view, print, print.on_screen);
     if (pass.late == 0 && any_lane(hidden)) {
         i32x lanes = merge_lanes(hidden, item.number, first);
-        append_item(frame, late_queue, lanes != 0, lanes, splat_i(item.owner), splat_i(item.place), splat_i(item.page));
+        append_item(frame, late_queue, lanes != 0, lanes | (item.lanes & ~ALL_LANES), splat_i(item.owner),
+                    splat_i(item.place), splat_i(item.page));
     }
     return except(print.on_screen, hidden);
 }
@@ -165,7 +166,8 @@ KERNEL void cull_nodes(frame_buffer frame, pass_args pass, int number, int first
     view_entry view = placement_view(frame, item.owner);
     affinex m = placement_matrix(frame, item.owner);
     boxx box = load_box(nodes, at + NODE_BOX);
-    live = both(live, error > allowed_error(view, m, box, placement_error_per_w(frame, item.owner)));
+    f32x allowed = allowed_error(view, m, box, placement_error_per_w(frame, item.owner));
+    live = both(live, error > allowed);
     if (!any_lane(live)) return;
     maskx kept = keep_unhidden(frame, pass, view, project_box(view, m, box, live), item, first, QUEUE_LATE_NODES);
 
@@ -173,8 +175,17 @@ KERNEL void cull_nodes(frame_buffer frame, pass_args pass, int number, int first
     i32x child = load_i32(nodes, at + NODE_CHILD), page = load_i32(nodes, at + NODE_PAGE);
     append_item(frame, pass.deeper, both(kept, page < 0), splat_i(ALL_LANES), splat_i(item.owner),
                 child + FRAME.meshes.at[mesh].first_node, splat_i(0));
-    append_item(frame, pass.leaves, both(kept, page >= 0), splat_i(ALL_LANES), splat_i(item.owner), child,
+    i32x need = as_i32(minx(error / maxx(allowed, TINY_FLOAT), HUGE_FLOAT));
+    append_item(frame, pass.leaves, both(kept, page >= 0), need | ALL_LANES, splat_i(item.owner), child,
                 page + FRAME.meshes.at[mesh].first_page);
+}
+
+/* A cluster that is too coarse gives way to the group that it was made from, if that group's page is there. */
+KERNEL maskx is_replaced(frame_buffer frame, int placement, i32x source, maskx coarse)
+{
+    if (!any_lane(coarse)) return coarse;
+    int first_page = FRAME.meshes.at[placement_word(frame, placement, PLACEMENT_MESH)].first_page;
+    return both(coarse, gather_i32(FRAME.page_places, pick_i(coarse, source, 0) + first_page) != 0);
 }
 
 KERNEL void cull_clusters(frame_buffer frame, pass_args pass, int number, int first)
@@ -183,21 +194,23 @@ KERNEL void cull_clusters(frame_buffer frame, pass_args pass, int number, int fi
     maskx live = lanes_named(item.lanes, first);
     if (!any_lane(live)) return;
     int page = FRAME.page_places.at[item.page];
+    if (first == 0) raise_word(FRAME.page_needs, item.page, FRAME.stamp << NEED_BITS | item.lanes >> NEED_BITS);
     if (page == 0) {
-        raise_flag(FRAME.page_wanted, item.page);
         raise_flag(FRAME.counters, COUNTER_PAGES_MISSED);
-        raise_flag(FRAME.counters, COUNTER_INCOMPLETE);
+        if (FRAME.waits_for_pages != 0) raise_flag(FRAME.counters, COUNTER_INCOMPLETE);
         return;
     }
     words pool = FRAME.pool;
     int at = page + item.place + first;
     f32x error = load_f32(pool, at + CLUSTERS_ERROR);
-    count_work(frame, WORK_CLUSTERS_TESTED, both(live, error < HUGE_FLOAT));
+    live = both(live, error < HUGE_FLOAT);
+    count_work(frame, WORK_CLUSTERS_TESTED, live);
 
     view_entry view = placement_view(frame, item.owner);
     affinex m = placement_matrix(frame, item.owner);
-    live = both(live, error <= allowed_error(view, m, load_box(pool, at + CLUSTERS_LOD_BOX),
-                                             placement_error_per_w(frame, item.owner)));
+    maskx coarse = both(live, error > allowed_error(view, m, load_box(pool, at + CLUSTERS_LOD_BOX),
+                                                    placement_error_per_w(frame, item.owner)));
+    live = except(live, is_replaced(frame, item.owner, load_i32(pool, at + CLUSTERS_SOURCE), coarse));
     boxx box = load_box(pool, at + CLUSTERS_BOX);
     i32x cone = load_i32(pool, at + CLUSTERS_CONE);
     if ((placement_word(frame, item.owner, PLACEMENT_VIEW) & INSTANCE_SOLID) != 0 &&

@@ -70,6 +70,9 @@ KERNEL float float_of_wide(int64_t value) { return (float)value; }
 
 #endif
 
+/* For lanes and plain values alike. */
+#define bit_field(word, first, count) (((word) >> (first)) & ((1 << (count)) - 1))
+
 /* Memory whose layout a header describes by word offsets. Floats are stored as their bits. */
 BUFFER_OF(word_type, words)
 

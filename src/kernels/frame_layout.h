@@ -44,12 +44,14 @@ TABLE_OF(view_entry, view_buffer)
 #define QUEUE_LATE_NODES 6
 #define QUEUE_LATE_CLUSTERS 7
 #define QUEUE_LAYERS 8 /* Three, for the layers of a BVH: in turn each is filled, read and emptied. */
-#define ITEM_LANES 0
+#define ITEM_LANES 0   /* A bit for each. Above them, for clusters, how badly their page is needed. */
 #define ITEM_OWNER 1
 #define ITEM_PLACE 2
 #define ITEM_PAGE 3
 #define ITEM_WORDS 4
 #define ALL_LANES 0xffff
+/* A need is the upper half of a float: the error without the page, over the error allowed. */
+#define NEED_BITS 16
 
 /* An instance as one view sees it. */
 #define QUEUE_PLACEMENTS 11
@@ -143,7 +145,7 @@ STRUCT(frame_args)
     words branches, instances;
     words nodes, materials, pool;
     words page_places; /* Each page's first word in the pool, or 0 while it is not there. */
-    words page_wanted;
+    words page_needs;  /* The stamp of the last frame to want each page, above how badly it did. */
     words queues[QUEUE_COUNT];
     words counters;
     words cursors; /* The device's own, for appending. */
@@ -154,10 +156,11 @@ STRUCT(frame_args)
     int pyramid_columns, pyramid_pitch;
     int show;
     int occlusion_culling, has_history;
+    int stamp, waits_for_pages;
     float sun[3], up[3];
     float sun_strength, sky_strength, haze_per_length;
 };
-SIZE_IS(frame_args, 392)
+SIZE_IS(frame_args, 400)
 TABLE_OF(frame_args, frame_buffer)
 #define FRAME (frame.at[0])
 

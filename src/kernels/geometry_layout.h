@@ -44,6 +44,8 @@
 #define CLUSTER_SIZES 7   /* Halves: wedges, palette entries. */
 #define CLUSTER_HEADER_WORDS 8
 
+#define NORMAL_SCALE 1024.0f /* What a half of a packed normal holds for 1. */
+
 #define CLUSTER_WIDE (1 << 16)
 #define CLUSTER_SEAMS (1 << 17)
 #define CLUSTER_COLORS (1 << 18)

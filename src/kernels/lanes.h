@@ -17,9 +17,6 @@
 #define clamp_i(value, low, high) min_i(max_i(value, low), high)
 #define saturate(value) clampx(value, 0.0f, 1.0f)
 
-/* For lanes and plain values alike. */
-#define bit_field(word, first, count) (((word) >> (first)) & ((1 << (count)) - 1))
-
 KERNEL float uniform_f32(words source, int at) { return float_of_bits(source.at[at]); }
 KERNEL f32x load_f32(words source, int at) { return as_f32(load_i32(source, at)); }
 KERNEL f32x gather_f32(words source, i32x at) { return as_f32(gather_i32(source, at)); }

@@ -83,6 +83,14 @@ KERNEL void scatter_i32(words target, i32x at, i32x value, maskx mask)
         if (bits >> lane & 1) target.at[at[lane]] = value[lane];
 }
 
+/* Makes a word at least `value`. */
+KERNEL void raise_word(words target, int at, int value)
+{
+    int32_t *word = (int32_t *)&target.at[at], held = __atomic_load_n(word, __ATOMIC_RELAXED);
+    while (held < value && !__atomic_compare_exchange_n(word, &held, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+    }
+}
+
 /* Sets a word to 1. Any number of threads may do so at once. */
 KERNEL void raise_flag(words target, int at) { __atomic_store_n(&target.at[at], 1, __ATOMIC_RELAXED); }
 

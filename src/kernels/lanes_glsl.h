@@ -53,6 +53,11 @@ int gather_i32(words source, int at) { return source.at[at]; }
 void store_i32(words target, int at, int value) { target.at[at] = value; }
 void raise_flag(words target, int at) { target.at[at] = 1; }
 
+void raise_word(words target, int at, int value)
+{
+    if (target.at[at] < value) atomicMax(target.at[at], value);
+}
+
 void scatter_i32(words target, int at, int value, bool mask)
 {
     if (mask) target.at[at] = value;

@@ -4,7 +4,11 @@
 #include "base/system.h"
 #include "render/renderer.h"
 
-enum { LEAST_QUEUE_ITEMS = 1 << 15 };
+enum {
+    LEAST_QUEUE_ITEMS = 1 << 13,
+    PAGES_PER_FRAME = 1 << 14,
+    /* Looking ahead reads every page's need, so with more pages than this it skips frames. */
+};
 /* When the visible clusters do not fit, the error rises to at least this, and then doubles. */
 #define LEAST_COARSENED_ERROR_PX 0.125f
 #define MOST_COARSENED_ERROR_PX 1e6f
@@ -19,6 +23,7 @@ typedef struct drawing {
     uint32_t view_count;
     camera cameras[SCREE_MAX_VIEWS];
     float least_error_px;
+    bool real_time;
     scree_frame_stats stats;
 } drawing;
 
@@ -122,11 +127,34 @@ static scree_status relieve_queues(drawing *job, const int32_t *counters, scree_
     return fail(error, SCREE_ERROR_LIMIT, "more than %d instances are visible at once", MAX_VISIBLE);
 }
 
+static scree_status serve_pages(drawing *job, bool missed, scree_error *error)
+{
+    scree_renderer *renderer = job->renderer;
+    page_pool *pool = &renderer->pool;
+    bool looks_ahead = pool->pages.count && pool->stamp % (1 + pool->pages.count / PAGES_PER_FRAME) == 0;
+    if (!missed) renderer->coarsening = 1;
+    if (job->real_time ? (missed || looks_ahead) && job->stats.pages_pending == 0
+                       : missed && renderer->frame.waits_for_pages) {
+        double start = system_milliseconds();
+        page_outlook outlook = {.coarsening = 1};
+        TRY(page_pool_serve(pool, !job->real_time, &outlook, error));
+        /* When no more fits, the frame is finished with what there is. */
+        if (outlook.loaded == 0) renderer->frame.waits_for_pages = false;
+        if (missed) renderer->coarsening = outlook.coarsening;
+        job->stats.work[SCREE_WORK_PAGES_LOADED] += outlook.loaded;
+        job->stats.pages_pending = outlook.coming;
+        job->stats.pass_ms[SCREE_PASS_STREAM] += system_milliseconds() - start;
+    }
+    job->stats.coarsening = renderer->coarsening;
+    return SCREE_OK;
+}
+
 /* The centred sample comes last, and stays in the visibility buffer for depth, normals and ids. */
 static scree_status draw_sample(drawing *job, uint32_t done, uint32_t samples, bool shaded, scree_error *error)
 {
     scree_renderer *renderer = job->renderer;
     device *owner = renderer->device;
+    renderer->frame.waits_for_pages = !job->real_time;
     for (bool again = true; again;) {
         send_views(job, samples - 1 - done);
         page_pool_bind(&renderer->pool, &renderer->frame);
@@ -146,10 +174,7 @@ static scree_status draw_sample(drawing *job, uint32_t done, uint32_t samples, b
 
         again = counters[COUNTER_INCOMPLETE];
         TRY(relieve_queues(job, counters, error));
-        if (!counters[COUNTER_PAGES_MISSED]) continue;
-        double start = system_milliseconds();
-        TRY(page_pool_load_wanted(&renderer->pool, &job->stats.work[SCREE_WORK_PAGES_LOADED], error));
-        job->stats.pass_ms[SCREE_PASS_STREAM] += system_milliseconds() - start;
+        TRY(serve_pages(job, counters[COUNTER_PAGES_MISSED], error));
     }
     return SCREE_OK;
 }
@@ -175,13 +200,19 @@ static scree_status draw(drawing *job, const scree_frame_options *options, scree
     const char *fault = options_fault(options, job->view_count);
     if (fault) return fail(error, SCREE_ERROR_ARGUMENT, "%s", fault);
     double start = system_milliseconds();
-    TRY(mirror_scene(renderer, error));
     for (uint32_t i = 0; i < job->view_count; i++)
         TRY(camera_make(&job->views[i], i, &job->cameras[i], error));
     TRY(target_prepare(renderer, job->views, job->view_count, options, error));
     TRY(reserve_queues(job, error));
+    TRY(mirror_scene(renderer, error));
     set_lighting(job, options);
     job->stats.pass_ms[SCREE_PASS_SCENE] = system_milliseconds() - start;
+    page_outlook arrived = {0};
+    job->real_time = options->real_time;
+    page_pool_receive(&renderer->pool, !options->real_time, &arrived);
+    job->stats.work[SCREE_WORK_PAGES_LOADED] = arrived.loaded;
+    job->stats.pages_pending = arrived.coming;
+    job->stats.pass_ms[SCREE_PASS_STREAM] = system_milliseconds() - start - job->stats.pass_ms[SCREE_PASS_SCENE];
     TRY(draw_samples(job, options, error));
     job->stats.frame_ms = system_milliseconds() - start;
     return SCREE_OK;

@@ -45,12 +45,13 @@ scree_status mirror_scene(scree_renderer *renderer, scree_error *error)
 {
     scree_scene *scene = renderer->scene;
     if (!scene_commit(scene)) return fail_memory(error);
-    while (renderer->pool.mesh_count < scene->meshes.count)
-        TRY(page_pool_add(&renderer->pool, scene->meshes.at[renderer->pool.mesh_count].asset, error));
     if (renderer->mirrored_commit < scene->rebuild_commit)
         TRY(copy_everything(renderer, error));
     else if (scene->layer_count)
         copy_changes(renderer, 0, 0);
     renderer->mirrored_commit = scene->commit;
-    return SCREE_OK;
+    size_t known = renderer->pool.mesh_count;
+    return known < scene->meshes.count
+               ? page_pool_add(&renderer->pool, scene->meshes.at + known, scene->meshes.count - known, error)
+               : SCREE_OK;
 }

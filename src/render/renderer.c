@@ -28,7 +28,7 @@ const char *scree_work_name(scree_work work)
 static scree_status start(scree_renderer *renderer, const scree_device_options *options, scree_error *error)
 {
     TRY(device_create(renderer->scene->context, options, &renderer->device, error));
-    renderer->pool.owner = renderer->device;
+    page_pool_open(&renderer->pool, renderer->device);
     TRY(device_reserve(renderer->device, &renderer->views, sizeof(view_entry[SCREE_MAX_VIEWS]), 0, error));
     TRY(device_reserve(renderer->device, &renderer->counters, sizeof(int32_t[COUNTER_COUNT]), 0, error));
     renderer->frame.views.at = renderer->views.address;
@@ -53,6 +53,8 @@ scree_status scree_renderer_create(scree_scene *scene, const scree_device_option
 }
 
 scree_device_info scree_renderer_device(const scree_renderer *renderer) { return renderer->device->info; }
+
+void scree_renderer_wait(scree_renderer *renderer) { loader_join(&renderer->pool.loader); }
 
 void scree_renderer_destroy(scree_renderer *renderer)
 {

@@ -30,6 +30,7 @@ struct scree_renderer {
 
     camera cameras[SCREE_MAX_VIEWS]; /* That the depth pyramid was drawn with. */
     bool has_history;
+    float coarsening; /* At the last look at the pages. */
     bool has_frame, has_color;
     uint64_t drawn_edit_count;
 };

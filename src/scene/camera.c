@@ -5,6 +5,8 @@
 #define LARGEST_POSITION 1e18
 /* Clipping is to the guard band too, so the near plane can be next to nothing: this share of the focal distance. */
 #define NEAR_SHARE 1e-7
+/* Less than any simplification has, but not 0, so that pages can still be ranked by how far they pass it. */
+#define LEAST_ERROR_PX 1e-12
 /* The share of the picture's half width or height that a framed scene reaches. */
 #define FRAME_FILL 0.94
 
@@ -95,7 +97,7 @@ view_entry camera_entry(const camera *own, const camera *last, const scree_view 
         .depth_base = flat ? 0 : 1,
         .z_margin = flat ? (float)(1e-6 * MAX(view->width, view->height) / own->focal_px) : 0,
         .near = (float)(NEAR_SHARE * own->target_distance),
-        .error_per_w = (float)(view->error_px / own->focal_px),
+        .error_per_w = (float)(fmax(view->error_px, LEAST_ERROR_PX) / own->focal_px),
         .margin_px = 1.0f / 64,
         .centre_x = (2 * left + (int)view->width - 1) * (SUBPIXELS / 2),
         .centre_y = (2 * top + (int)view->height - 1) * (SUBPIXELS / 2),
@@ -151,7 +153,7 @@ static void enclose(framing *frame, const scree_transform *matrix, const float l
 /* A box is a loose fit from most directions, so a few instances are measured by their finest groups. */
 static void enclose_instance(framing *frame, const scree_scene *scene, const int32_t *lane)
 {
-    const scree_asset *asset = scene->meshes.at[lane[INSTANCES_MESH] >> INSTANCE_FLAG_BITS].asset;
+    const scree_asset *asset = scene->meshes.at[lane[INSTANCES_MESH] >> INSTANCE_FLAG_BITS];
     scree_transform matrix = grid_to_world(lane);
     bool closely = scene->instance_count <= CLOSELY_FRAMED_INSTANCES;
     if (!closely) enclose(frame, &matrix, asset->header.low, asset->header.high);

@@ -40,7 +40,7 @@ static double girth(const world_box *b)
 static world_box instance_box(const scree_scene *scene, const int32_t *lane)
 {
     if (lane[INSTANCES_MESH] < 0) return nothing;
-    const file_header *header = &scene->meshes.at[lane[INSTANCES_MESH] >> INSTANCE_FLAG_BITS].asset->header;
+    const file_header *header = &scene->meshes.at[lane[INSTANCES_MESH] >> INSTANCE_FLAG_BITS]->header;
     scree_transform matrix = grid_to_world(lane);
     world_box bounds;
     for (size_t row = 0; row < 3; row++) {

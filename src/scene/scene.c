@@ -46,7 +46,7 @@ void scree_scene_destroy(scree_scene *scene)
 static uint32_t *mesh_slot(const scree_scene *scene, const scree_asset *asset)
 {
     size_t mask = scene->mesh_slots.count - 1, at = hash_u64((uintptr_t)asset) & mask;
-    while (scene->mesh_slots.at[at] && scene->meshes.at[scene->mesh_slots.at[at] - 1].asset != asset)
+    while (scene->mesh_slots.at[at] && scene->meshes.at[scene->mesh_slots.at[at] - 1] != asset)
         at = (at + 1) & mask;
     return &scene->mesh_slots.at[at];
 }
@@ -59,10 +59,10 @@ static int32_t find_mesh(scree_scene *scene, const scree_asset *asset)
         if (!list_reserve(scene->context, &scene->mesh_slots, slot_count)) return -1;
         memset(scene->mesh_slots.at, 0, (scene->mesh_slots.count = slot_count) * sizeof(uint32_t));
         for (uint32_t mesh = 0; mesh < scene->meshes.count; mesh++)
-            *mesh_slot(scene, scene->meshes.at[mesh].asset) = mesh + 1;
+            *mesh_slot(scene, scene->meshes.at[mesh]) = mesh + 1;
     }
     uint32_t *slot = mesh_slot(scene, asset);
-    if (!*slot && list_push(scene->context, &scene->meshes, (scene_mesh){asset})) *slot = (uint32_t)scene->meshes.count;
+    if (!*slot && list_push(scene->context, &scene->meshes, asset)) *slot = (uint32_t)scene->meshes.count;
     return (int32_t)*slot - 1;
 }
 
@@ -84,7 +84,7 @@ static double largest_stretch(const double m[3][4])
 /* Writes nothing, and gives false, for a matrix that is not finite or is out of range. */
 static bool place_instance(const scree_scene *scene, int32_t *lane, int32_t mesh, const scree_transform *transform)
 {
-    const file_header *header = &scene->meshes.at[mesh].asset->header;
+    const file_header *header = &scene->meshes.at[mesh]->header;
     const double(*m)[4] = transform->m;
     double position[3], stretch = largest_stretch(m);
     bool usable = stretch * header->step <= LARGEST_SCALE;
@@ -245,8 +245,7 @@ scree_status scree_scene_remove(scree_scene *scene, uint32_t id, scree_error *er
 {
     int32_t *lane;
     TRY(find_instance(scene, id, &lane, error));
-    scene->triangle_count -=
-        scene->meshes.at[lane[INSTANCES_MESH] >> INSTANCE_FLAG_BITS].asset->header.source_triangles;
+    scene->triangle_count -= scene->meshes.at[lane[INSTANCES_MESH] >> INSTANCE_FLAG_BITS]->header.source_triangles;
     scene->instance_count--;
     lane[INSTANCES_MESH] = -1;
     mark_edited(scene, scene->slots.at[id] / PACKET);

@@ -25,13 +25,9 @@ typedef struct branch {
     int32_t words[BRANCH_WORDS];
 } branch;
 
-typedef struct scene_mesh {
-    const scree_asset *asset;
-} scene_mesh;
-
 struct scree_scene {
     scree_context *context;
-    LIST(scene_mesh) meshes;
+    LIST(const scree_asset *) meshes;
     LIST(uint32_t) mesh_slots; /* A hash table of mesh numbers plus 1, by asset. */
 
     LIST(instance_packet) packets;

@@ -16,7 +16,7 @@ static void a_saved_asset_opens_the_same(void **state)
     check_same_bytes(asset_bytes(opened.asset), saved);
 
     scree_asset_info info = scree_asset_describe(opened.asset);
-    assert_true(info.pages > 2 && info.file_bytes == saved.size && info.triangles == built.mesh.triangle_count);
+    assert_true(info.groups > 2 && info.file_bytes == saved.size && info.triangles == built.mesh.triangle_count);
     assert_true(info.has_normals && info.has_colors && info.uv_sets == 2 && info.materials == 3);
     scree_mesh *cuts[2];
     picture images[2];

@@ -32,7 +32,7 @@ static scree_status run(scree_context *context, const request *asked, scree_erro
     if (asked->precision.given) options.precision = asked->precision.value;
 
     scree_asset *asset;
-    TRY(scree_asset_load(context, asked->input, &options, &asset, error));
+    TRY(scree_asset_build_file(context, asked->input, &options, &asset, error));
     scree_status status = scree_asset_save(asset, asked->outputs[OUTPUT_MAIN], error);
     scree_asset_info info = scree_asset_describe(asset);
     scree_asset_destroy(asset);

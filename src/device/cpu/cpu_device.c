@@ -191,8 +191,8 @@ scree_status cpu_device_create(const scree_context *context, device **out, scree
     }
     const cpu_kernels *kernels = FOR_INSTRUCTIONS(context, cpu_kernels);
     *cpu = (cpu_device){
-        .base = {context, cpu_device_info(), destroy, create_buffer, destroy_buffer, stage, fetch, fill, copy,
-                 set_frame, dispatch, rasterize, mark, finish},
+        .base = {context, cpu_device_info(), UINT64_MAX, destroy, create_buffer, destroy_buffer, stage, fetch, fill,
+                 copy, set_frame, dispatch, rasterize, mark, finish},
         .kernels = kernels,
         .workers = workers,
         .tiles = {.context = context, .kernels = kernels, .workers = workers, .memory = arena_make(context)},

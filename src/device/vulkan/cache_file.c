@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/maths.h"
 #include "device/vulkan/gpu.h"
-#include "format/page_codec.h"
+#include "format/checksum.h"
 
 enum { LARGEST_FILE = 256 << 20 };
 

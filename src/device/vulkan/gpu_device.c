@@ -53,6 +53,7 @@ static bool open_device(gpu_device *gpu)
 static scree_status start(gpu_device *gpu, scree_large_triangles large_triangles, scree_error *error)
 {
     gpu->base.info = gpu->adapter.info;
+    gpu->base.largest_buffer = gpu->adapter.largest_allocation;
     if (!open_device(gpu) || !gpu_commands_create(gpu) || !gpu_pipelines_create(gpu))
         return gpu_finish(&gpu->base, NULL, error);
     TRY(device_reserve(&gpu->base, &gpu->frame_copy, sizeof gpu->frame, 0, error));
@@ -73,9 +74,9 @@ scree_status vulkan_device_create(const scree_context *context, const scree_devi
 {
     gpu_device *gpu = memory_take_zeroed(context, 1, sizeof *gpu);
     if (!gpu) return fail_memory(error);
-    gpu->base =
-        (device){context,  {0},      destroy,       gpu_create_buffer, gpu_destroy_buffer, gpu_stage, gpu_fetch,
-                 gpu_fill, gpu_copy, gpu_set_frame, dispatch,          gpu_rasterize,      mark,      gpu_finish};
+    gpu->base = (device){context,       {0},       0,         destroy,  gpu_create_buffer, gpu_destroy_buffer,
+                         gpu_stage,     gpu_fetch, gpu_fill,  gpu_copy, gpu_set_frame,     dispatch,
+                         gpu_rasterize, mark,      gpu_finish};
     scree_status status = vulkan_open(options, &gpu->vk, &gpu->adapter, error);
     bool found = status == SCREE_OK;
     if (found) status = start(gpu, options->large_triangles, error);

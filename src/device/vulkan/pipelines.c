@@ -1,7 +1,7 @@
 /* The shaders, and the pipelines made of them. */
 #include "base/maths.h"
 #include "device/vulkan/gpu.h"
-#include "format/page_codec.h"
+#include "format/checksum.h"
 
 #include "shaders/arrays.inc"
 

@@ -1,6 +1,6 @@
 /* Each level gets its own subtrees, since a node that mixes levels is opened for its coarsest group alone. The
  * subtrees hang from a chain of nodes, coarsest first, so a distant instance reads one node. */
-#include "build/group_bvh.h"
+#include "stream/group_bvh.h"
 
 #include "base/spatial.h"
 
@@ -10,7 +10,7 @@ typedef struct bvh_entry {
     box bounds;
     float error;
     int32_t child, page; /* As in a node. */
-    uint32_t level;
+    uint32_t depth;      /* Of the nodes below. */
 } bvh_entry;
 
 typedef struct bvh_builder {
@@ -22,7 +22,7 @@ typedef struct bvh_builder {
 
 static bvh_entry add_node(bvh_builder *builder, const bvh_entry *children, size_t count)
 {
-    bvh_entry parent = {box_empty(), 0, (int32_t)--builder->first_node, -1, 0};
+    bvh_entry parent = {box_empty(), 0, (int32_t)--builder->first_node, -1, 1};
     int32_t *node = builder->nodes + (size_t)builder->first_node * (size_t)NODE_WORDS;
     for (size_t lane = 0; lane < PACKET; lane++) {
         bvh_entry child = lane < count ? children[lane] : (bvh_entry){.error = -1};
@@ -33,6 +33,7 @@ static bvh_entry add_node(bvh_builder *builder, const bvh_entry *children, size_
         if (lane >= count) continue;
         parent.bounds = box_union(parent.bounds, child.bounds);
         parent.error = MAX(parent.error, child.error);
+        parent.depth = MAX(parent.depth, child.depth + 1);
     }
     return parent;
 }
@@ -54,50 +55,49 @@ static size_t gather_level(bvh_builder *builder, bvh_entry *entries, size_t coun
     return count;
 }
 
-static size_t list_packets(const file_header *header, const file_tables *tables, bvh_entry *entries)
+/* The BVH is entered only when the tail is too coarse, so the group below the tail is then always refined. */
+static size_t list_level(const scree_asset *asset, uint32_t tail_count, uint32_t level, bvh_entry *entries)
 {
     size_t count = 0;
-    for (uint32_t page = 0, g = 0; page < header->page_count; page++)
-        for (uint32_t end = g + tables->pages[page].group_count; g < end; g++) {
-            const group_record *group = &tables->groups[g];
-            for (uint32_t first = 0; first < group->cluster_count && g >= header->tail_count; first += PACKET)
-                entries[count++] = (bvh_entry){group_box(group), group_node_error(header, g, group),
-                                               (int32_t)group_lane(group, first), (int32_t)page, group->level};
-        }
+    for (uint32_t g = tail_count; g < asset->header.group_count; g++) {
+        const group_record *group = &asset->tables.groups[g];
+        for (uint32_t first = 0; group->level == level && first < group->cluster_count; first += PACKET)
+            entries[count++] = (bvh_entry){group_box(group), g == tail_count ? INFINITY : group->error,
+                                           (int32_t)packet_lane(first), (int32_t)g, 0};
+    }
     return count;
 }
 
-bool build_group_bvh(file_header *header, file_tables *tables, arena *memory)
+bool group_bvh_build(const scree_asset *asset, uint32_t tail_count, arena *memory, group_bvh *out)
 {
-    size_t most_packets = header->group_count + header->cluster_count / PACKET;
-    uint32_t most_nodes = (uint32_t)(most_packets / (PACKET - 1)) + 8 * SCREE_MAX_LEVELS;
+    size_t packets = 0, roots = 0;
+    uint32_t level_count = 0;
+    for (const group_record *group = asset->tables.groups; group < asset->tables.groups + asset->header.group_count;
+         group++) {
+        packets += DIVIDE_UP(group->cluster_count, PACKET);
+        level_count = MAX(level_count, group->level + 1);
+    }
+    uint32_t most_nodes = (uint32_t)(packets / (PACKET - 1)) + 8 * level_count;
     bvh_builder builder = {arena_array(memory, int32_t, (size_t)most_nodes * (size_t)NODE_WORDS), most_nodes,
-                           arena_array(memory, spatial_item, most_packets),
-                           arena_array(memory, bvh_entry, most_packets)};
-    bvh_entry *entries = arena_array(memory, bvh_entry, most_packets);
+                           arena_array(memory, spatial_item, packets), arena_array(memory, bvh_entry, packets)};
+    bvh_entry *entries = arena_array(memory, bvh_entry, packets);
     if (memory->failed) return false;
 
-    size_t count = list_packets(header, tables, entries), roots = 0;
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && entries[end].level == entries[first].level)
-            end++;
-        size_t level_roots = gather_level(&builder, entries + first, end - first);
-        memmove(entries + roots, entries + first, level_roots * sizeof *entries);
-        roots += level_roots;
-    }
+    for (uint32_t level = level_count; level-- > 0;)
+        roots += gather_level(&builder, entries + roots, list_level(asset, tail_count, level, entries + roots));
     while (roots > PACKET) {
         size_t link = (roots - 2) / (PACKET - 1) * (PACKET - 1);
         entries[link] = add_node(&builder, entries + link, roots - link);
         roots = link + 1;
     }
-    add_node(&builder, entries, roots);
+    out->depth = add_node(&builder, entries, roots).depth;
 
     int32_t *nodes = builder.nodes + (size_t)builder.first_node * (size_t)NODE_WORDS;
-    header->node_count = most_nodes - builder.first_node;
-    for (size_t i = 0; i < (size_t)header->node_count * PACKET; i++) {
+    out->node_count = most_nodes - builder.first_node;
+    for (size_t i = 0; i < (size_t)out->node_count * PACKET; i++) {
         int32_t *lane = nodes + i / PACKET * (size_t)NODE_WORDS + i % PACKET;
         if (lane[NODE_PAGE] < 0) lane[NODE_CHILD] -= (int32_t)builder.first_node;
     }
-    tables->nodes = nodes;
+    out->nodes = nodes;
     return true;
 }
