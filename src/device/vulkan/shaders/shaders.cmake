@@ -1,14 +1,18 @@
 # Compiles the shaders to lists of words, which pipelines.c includes. Sets shader_words.
 find_program(GLSLC glslc REQUIRED)
+find_program(SPIRV_AS spirv-as REQUIRED)
 find_path(VULKAN_HEADERS vulkan/vulkan_core.h REQUIRED)
 set(SCREE_GLSLC ${GLSLC} --target-env=vulkan1.2 -Werror -I ${PROJECT_SOURCE_DIR}/src CACHE INTERNAL "")
 
 # Not optimized here: drivers do that, and Debian 12's spirv-opt makes invalid code of arrays in structs.
 function(add_shader name source)
-    set(words ${CMAKE_CURRENT_BINARY_DIR}/shaders/${name}.inc)
-    add_custom_command(OUTPUT ${words} DEPFILE ${words}.d DEPENDS ${CMAKE_CURRENT_LIST_DIR}/${source} VERBATIM
-        COMMAND ${SCREE_GLSLC} -mfmt=num ${ARGN} -MD -MF ${words}.d -o ${words} ${CMAKE_CURRENT_LIST_DIR}/${source})
-    set(shader_words ${shader_words} ${words} PARENT_SCOPE)
+    set(base ${CMAKE_CURRENT_BINARY_DIR}/shaders/${name})
+    set(source ${CMAKE_CURRENT_LIST_DIR}/${source})
+    set(assemble ${CMAKE_CURRENT_LIST_DIR}/assemble.cmake)
+    add_custom_command(OUTPUT ${base}.inc DEPFILE ${base}.d DEPENDS ${source} ${assemble} VERBATIM
+        COMMAND ${SCREE_GLSLC} -S ${ARGN} -MD -MF ${base}.d -MT ${base}.inc -o ${base}.spvasm ${source}
+        COMMAND ${CMAKE_COMMAND} -DBASE=${base} -DSPIRV_AS=${SPIRV_AS} -P ${assemble})
+    set(shader_words ${shader_words} ${base}.inc PARENT_SCOPE)
     string(APPEND shader_arrays "static const uint32_t ${name}_words[] = {\n#include \"shaders/${name}.inc\"\n};\n")
     set(shader_arrays "${shader_arrays}" PARENT_SCOPE)
 endfunction()
