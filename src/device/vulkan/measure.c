@@ -10,8 +10,9 @@ enum {
     PIXELS = SIDE * SIDE,
     CELL = 32, /* Each triangle lies in a square twice this size. */
     CHECKED_TRIANGLES = 256,
-    TIMED_TRIANGLES = 8192,
-    TIMED_RUNS = 2,
+    MOST_TRIANGLES = 1 << 18,
+    TIMED_RUNS = 3,
+    ENOUGH_MS = 4, /* Well above the cost of submitting and waiting. */
 };
 
 typedef struct trial {
@@ -54,35 +55,57 @@ static double draw(trial *run, bool hardware, int32_t triangles)
     gpu_set_frame(&gpu->base, &frame, true);
     gpu_fill(&gpu->base, &run->visibility, 0, run->visibility.bytes, 0);
     gpu_fill(&gpu->base, &run->counters, 0, run->counters.bytes, triangles);
-    gpu_fill(&gpu->base, &gpu->launches, (size_t)queue * sizeof(int32_t[LAUNCH_WORDS]), sizeof(int32_t),
-             hardware ? 3 * triangles : triangles);
+    int32_t groups[] = {MIN(triangles, GROUPS_PER_ROW), DIVIDE_UP(triangles, GROUPS_PER_ROW)};
+    int32_t vertices[] = {3 * triangles, 1};
+    device_write(&gpu->base, &gpu->launches, (size_t)queue * sizeof(int32_t[LAUNCH_WORDS]),
+                 hardware ? vertices : groups, sizeof groups);
     gpu_draw_large(gpu);
     gpu_run_commands(gpu);
     return system_milliseconds() - start;
+}
+
+static scree_status send_pieces(trial *run, int32_t triangles, scree_error *error)
+{
+    device *base = &run->gpu->base;
+    size_t bytes = (size_t)triangles * sizeof(int32_t[PIECE_WORDS]);
+    TRY(device_reserve(base, &run->pieces, bytes, 0, error));
+    int32_t(*pieces)[PIECE_WORDS] = gpu_stage(base, &run->pieces, 0, bytes);
+    for (int32_t i = 0; i < triangles && pieces; i++)
+        make_piece((uint32_t)i, pieces[i]);
+    return gpu_finish(base, NULL, error);
+}
+
+/* With more and more triangles, until the time is that of drawing them. */
+static scree_status race(trial *run, scree_error *error)
+{
+    double best_ms[2] = {0};
+    for (int32_t triangles = 4 * CHECKED_TRIANGLES;
+         triangles <= MOST_TRIANGLES && fmax(best_ms[0], best_ms[1]) < ENOUGH_MS; triangles *= 4) {
+        TRY(send_pieces(run, triangles, error));
+        best_ms[0] = best_ms[1] = INFINITY;
+        /* In turns, since an idle GPU speeds up as it works. */
+        for (int i = 0; i < 2 * TIMED_RUNS; i++)
+            best_ms[i % 2] = fmin(best_ms[i % 2], draw(run, i % 2, triangles));
+    }
+    TRY(gpu_finish(&run->gpu->base, NULL, error));
+    run->gpu->verdict = best_ms[1] < best_ms[0] ? HARDWARE_FASTER : HARDWARE_SLOWER;
+    return SCREE_OK;
 }
 
 static scree_status compare(trial *run, uint64_t (*images)[PIXELS], scree_error *error)
 {
     device *base = &run->gpu->base;
     if (!images) return fail_memory(error);
-    TRY(device_reserve(base, &run->pieces, sizeof(int32_t[TIMED_TRIANGLES][PIECE_WORDS]), 0, error));
     TRY(device_reserve(base, &run->counters, sizeof(int32_t[COUNTER_COUNT]), 0, error));
     TRY(device_reserve(base, &run->visibility, sizeof *images, 0, error));
-    int32_t(*pieces)[PIECE_WORDS] = gpu_stage(base, &run->pieces, 0, run->pieces.bytes);
-    for (uint32_t i = 0; i < TIMED_TRIANGLES && pieces; i++)
-        make_piece(i, pieces[i]);
-
-    double best_ms[2] = {INFINITY, INFINITY};
+    TRY(send_pieces(run, CHECKED_TRIANGLES, error));
     for (int hardware = 0; hardware < 2; hardware++) {
         draw(run, hardware, CHECKED_TRIANGLES);
         gpu_fetch(base, &run->visibility, 0, sizeof *images, images[hardware]);
-        for (int i = 0; i < TIMED_RUNS; i++)
-            best_ms[hardware] = fmin(best_ms[hardware], draw(run, hardware, TIMED_TRIANGLES));
     }
     TRY(gpu_finish(base, NULL, error));
-    run->gpu->verdict = memcmp(images[0], images[1], sizeof *images) != 0 ? HARDWARE_UNFIT
-                        : best_ms[1] < best_ms[0]                         ? HARDWARE_FASTER
-                                                                          : HARDWARE_SLOWER;
+    if (memcmp(images[0], images[1], sizeof *images) == 0) return race(run, error);
+    run->gpu->verdict = HARDWARE_UNFIT;
     return SCREE_OK;
 }
 
