@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-enum { STAGING_BYTES = 1 << 20, STAGING_ALIGNMENT = 64 };
+enum { STAGING_BYTES = 1 << 20, KEPT_STAGING_BYTES = 8 << 20, STAGING_ALIGNMENT = 64 };
 
 /* Types are listed best first, so the first that has the flags is the one to take. */
 static uint32_t memory_type(const vulkan_adapter *adapter, uint32_t allowed, VkMemoryPropertyFlags wanted,
@@ -96,18 +96,25 @@ void gpu_destroy_buffer(device *base, device_buffer *buffer)
     }
 }
 
+static void release_list(gpu_device *gpu, gpu_buffer **list)
+{
+    for (gpu_buffer *next; *list; *list = next) {
+        next = (*list)->next;
+        release_buffer(gpu, *list);
+    }
+}
+
 void gpu_recycle_buffers(gpu_device *gpu, bool all)
 {
-    for (gpu_buffer *next; gpu->retired; gpu->retired = next) {
-        next = gpu->retired->next;
-        release_buffer(gpu, gpu->retired);
-    }
-    for (gpu_buffer *next; gpu->staging && (all || gpu->staging->next || gpu->staging->bytes > STAGING_BYTES);
-         gpu->staging = next) {
-        next = gpu->staging->next;
-        release_buffer(gpu, gpu->staging);
-    }
-    if (gpu->staging) gpu->staging->used = 0;
+    release_list(gpu, &gpu->retired);
+    /* Pinning memory takes milliseconds, which frames that stream must not pay each time. */
+    gpu_buffer **link = &gpu->staging;
+    while (*link && (all || (*link)->bytes > KEPT_STAGING_BYTES))
+        link = &(*link)->next;
+    gpu_buffer *kept = *link;
+    if (kept) *link = kept->next, kept->next = NULL, kept->used = 0;
+    release_list(gpu, &gpu->staging);
+    gpu->staging = kept;
 }
 
 /* Gives the place in gpu->staging. */
@@ -128,16 +135,13 @@ static bool take_staging(gpu_device *gpu, size_t bytes, size_t *offset)
 }
 
 /* Transfers run side by side unless their bytes overlap. */
-static bool begin_writing(gpu_device *gpu, gpu_buffer *buffer, size_t offset, size_t bytes)
+static bool begin_writing(gpu_device *gpu, const gpu_buffer *buffer, size_t offset, size_t bytes)
 {
-    bool recent = buffer->written_after == gpu->barrier_count;
-    if (!gpu_begin(gpu, WORK_TRANSFER,
-                   recent && offset < buffer->written_end && offset + bytes > buffer->written_start))
-        return false;
-    recent &= buffer->written_after == gpu->barrier_count && buffer->written_end;
-    buffer->written_start = recent ? MIN(buffer->written_start, offset) : offset;
-    buffer->written_end = recent ? MAX(buffer->written_end, offset + bytes) : offset + bytes;
-    buffer->written_after = gpu->barrier_count;
+    bool waits = gpu->write_count == MAX_WRITES;
+    for (const written_range *range = gpu->writes; range < gpu->writes + gpu->write_count; range++)
+        waits |= range->buffer == buffer && offset < range->end && offset + bytes > range->start;
+    if (!gpu_begin(gpu, WORK_TRANSFER, waits)) return false;
+    gpu->writes[gpu->write_count++] = (written_range){buffer, offset, offset + bytes};
     return true;
 }
 

@@ -27,17 +27,22 @@ bool gpu_commands_create(gpu_device *gpu)
            gpu_check(gpu, vk->CreateQueryPool(gpu->handle, &queries, NULL, &gpu->timestamps), "make timers");
 }
 
-static VkPipelineStageFlags stages_of(work_kind kind)
-{
-    switch (kind) {
-    case WORK_TRANSFER: return VK_PIPELINE_STAGE_TRANSFER_BIT;
-    case WORK_COMPUTE: return VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT | VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
-    case WORK_DRAW:
-        return VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT | VK_PIPELINE_STAGE_VERTEX_SHADER_BIT |
-               VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT;
-    default: return VK_PIPELINE_STAGE_HOST_BIT;
-    }
-}
+/* No more than each kind needs: drivers flush a cache for every access that a barrier names. */
+#define SHADER_READS (VK_ACCESS_INDIRECT_COMMAND_READ_BIT | VK_ACCESS_SHADER_READ_BIT)
+static const struct {
+    VkPipelineStageFlags stages;
+    VkAccessFlags reads, writes;
+} work_uses[] = {
+    [WORK_TRANSFER] = {VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT, VK_ACCESS_TRANSFER_WRITE_BIT},
+    [WORK_COMPUTE] = {VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT | VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, SHADER_READS,
+                      VK_ACCESS_SHADER_WRITE_BIT},
+    [WORK_DRAW] = {VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT | VK_PIPELINE_STAGE_VERTEX_SHADER_BIT |
+                       VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT,
+                   SHADER_READS, VK_ACCESS_SHADER_WRITE_BIT},
+    /* Ends a submission, so it also stands for whatever starts the next. */
+    [WORK_HOST] = {VK_PIPELINE_STAGE_HOST_BIT | VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_ACCESS_MEMORY_READ_BIT,
+                   VK_ACCESS_MEMORY_WRITE_BIT},
+};
 
 bool gpu_begin(gpu_device *gpu, work_kind kind, bool after_transfers)
 {
@@ -52,11 +57,11 @@ bool gpu_begin(gpu_device *gpu, work_kind kind, bool after_transfers)
     if (kind == WORK_NONE) return true;
     /* Each barrier covers all memory, and they chain, so it need only wait for the work just before it. */
     if (gpu->last_work != WORK_NONE && (kind != WORK_TRANSFER || gpu->last_work != WORK_TRANSFER || after_transfers)) {
-        VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_MEMORY_WRITE_BIT,
-                                   VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
-        VkPipelineStageFlags later = stages_of(kind) | stages_of(WORK_TRANSFER) | stages_of(WORK_COMPUTE);
-        gpu->vk.CmdPipelineBarrier(gpu->commands, stages_of(gpu->last_work), later, 0, 1, &barrier, 0, NULL, 0, NULL);
-        gpu->barrier_count++;
+        VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, work_uses[gpu->last_work].writes,
+                                   work_uses[kind].reads | work_uses[kind].writes};
+        gpu->vk.CmdPipelineBarrier(gpu->commands, work_uses[gpu->last_work].stages, work_uses[kind].stages, 0, 1,
+                                   &barrier, 0, NULL, 0, NULL);
+        gpu->write_count = 0;
     }
     gpu->last_work = kind == WORK_HOST ? WORK_NONE : kind;
     return true;

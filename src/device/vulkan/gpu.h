@@ -7,7 +7,7 @@
 #include "device/vulkan/library.h"
 #include "device/vulkan/shader_layout.h"
 
-enum { MAX_MARKS = 128 };
+enum { MAX_MARKS = 128, MAX_WRITES = 256 };
 
 /* The kernels come first. */
 typedef enum pipeline_id {
@@ -33,11 +33,13 @@ typedef struct gpu_buffer {
     VkDeviceMemory memory;
     size_t bytes, used; /* `used` is for staging buffers. */
     char *mapped;
-    /* The bytes that transfers have written since barrier number `written_after`. */
-    size_t written_start, written_end;
-    uint64_t written_after;
     struct gpu_buffer *next; /* In a list of the device's. */
 } gpu_buffer;
+
+typedef struct written_range {
+    const gpu_buffer *buffer;
+    size_t start, end;
+} written_range;
 
 typedef struct gpu_device {
     device base;
@@ -51,7 +53,8 @@ typedef struct gpu_device {
     VkCommandBuffer commands;
     bool recording;
     work_kind last_work;
-    uint64_t barrier_count;
+    written_range writes[MAX_WRITES]; /* By the transfers since the last barrier. */
+    uint32_t write_count;
     gpu_buffer *staging, *retired; /* Newest first. Both are in use until the commands have run. */
 
     VkQueryPool timestamps;
@@ -94,7 +97,7 @@ void *gpu_stage(device *base, const device_buffer *buffer, size_t offset, size_t
 void gpu_fetch(device *base, const device_buffer *buffer, size_t offset, size_t bytes, void *into);
 void gpu_fill(device *base, const device_buffer *buffer, size_t offset, size_t bytes, int32_t word);
 void gpu_copy(device *base, const device_buffer *from, const device_buffer *to, size_t bytes);
-/* When no commands wait. One small staging buffer is kept for the next frame, unless `all`. */
+/* When no commands wait. One staging buffer of modest size is kept for the next frame, unless `all`. */
 void gpu_recycle_buffers(gpu_device *gpu, bool all);
 
 /* pipelines.c. A pipeline is made when it is first bound. */
