@@ -57,7 +57,8 @@ static scree_status start(gpu_device *gpu, scree_large_triangles large_triangles
     if (!open_device(gpu) || !gpu_commands_create(gpu) || !gpu_pipelines_create(gpu))
         return gpu_finish(&gpu->base, NULL, error);
     TRY(device_reserve(&gpu->base, &gpu->frame_copy, sizeof gpu->frame, 0, error));
-    TRY(device_reserve(&gpu->base, &gpu->launches, sizeof(int32_t[QUEUE_COUNT][LAUNCH_WORDS]), 0, error));
+    TRY(device_reserve(&gpu->base, &gpu->launches, sizeof(int32_t[TALLY_START + TALLY_COPIES * TALLY_WORDS]), 0,
+                       error));
     if (large_triangles == SCREE_LARGE_TRIANGLES_COMPUTE) return SCREE_OK;
 
     if (!gpu->adapter.can_rasterize) gpu->verdict = HARDWARE_UNFIT;

@@ -85,7 +85,9 @@ static const char *examine(const vulkan_library *vk, vulkan_adapter *adapter)
     VkPhysicalDeviceFeatures2 basic = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &has};
     vk->GetPhysicalDeviceFeatures2(adapter->physical, &basic);
     const VkPhysicalDeviceLimits *limits = &adapter->properties.limits;
-    adapter->largest_allocation = newer.maxMemoryAllocationSize;
+    /* Drivers may index an array with a 32-bit byte offset. */
+    adapter->largest_allocation = MIN(newer.maxMemoryAllocationSize, (VkDeviceSize)1 << 32);
+    adapter->subgroup_size = newer.subgroupSize;
 
     VkSubgroupFeatureFlags operations =
         VK_SUBGROUP_FEATURE_VOTE_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_ARITHMETIC_BIT;
@@ -99,7 +101,8 @@ static const char *examine(const vulkan_library *vk, vulkan_adapter *adapter)
     if (!has.scalarBlockLayout) return "scalar block layout (scalarBlockLayout)";
     if ((newer.subgroupSupportedOperations & operations) != operations) return "subgroup votes, ballots and arithmetic";
     if (MIN(limits->maxComputeWorkGroupInvocations, limits->maxComputeWorkGroupSize[0]) < GROUP_SIZE ||
-        MIN(limits->maxComputeWorkGroupCount[0], limits->maxComputeWorkGroupCount[1]) < GROUPS_PER_ROW)
+        limits->maxComputeWorkGroupCount[0] < GROUPS_PER_ROW ||
+        limits->maxComputeWorkGroupCount[1] < MAX_VISIBLE / GROUPS_PER_ROW)
         return "large enough workgroups and dispatches";
     return NULL;
 }

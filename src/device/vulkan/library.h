@@ -41,7 +41,7 @@ typedef struct vulkan_adapter {
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceMemoryProperties memory;
     VkDeviceSize largest_allocation;
-    uint32_t queue_family, timestamp_bits;
+    uint32_t queue_family, timestamp_bits, subgroup_size;
     bool can_rasterize; /* It has what the hardware path needs. */
 } vulkan_adapter;
 

@@ -59,6 +59,11 @@ static void make_compute(gpu_device *gpu, int pipeline)
     VkComputePipelineCreateInfo create = {VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                           .stage = load_stage(gpu, &shaders[pipeline], VK_SHADER_STAGE_COMPUTE_BIT),
                                           .layout = gpu->layout};
+    /* Constant 0 is the narrowest workgroup that fills a subgroup. Devices hold only so many workgroups at once, which
+     * makes narrower ones than this a loss. */
+    uint32_t narrow_group = MIN(MAX(gpu->adapter.subgroup_size, 32), GROUP_SIZE);
+    create.stage.pSpecializationInfo = &(VkSpecializationInfo){
+        1, &(VkSpecializationMapEntry){0, 0, sizeof narrow_group}, sizeof narrow_group, &narrow_group};
     if (gpu->failure.status == SCREE_OK)
         gpu_check(gpu,
                   gpu->vk.CreateComputePipelines(gpu->handle, gpu->cache, 1, &create, NULL, &gpu->pipelines[pipeline]),

@@ -36,6 +36,10 @@ void gpu_set_frame(device *base, const frame_args *frame, bool new_target)
     gpu->frame = *frame;
     gpu->frame.cursors = buffer_words(&gpu->launches);
     gpu->push.frame.at = gpu->frame_copy.address;
+    gpu->push.visibility = frame->visibility;
+    gpu->push.overdraw = frame->overdraw;
+    gpu->push.strip_pixels = frame->strip_pixels;
+    gpu->push.show = frame->show;
     prepare_hardware(gpu);
     device_write(base, &gpu->frame_copy, 0, &gpu->frame, sizeof gpu->frame);
 
@@ -46,6 +50,7 @@ void gpu_set_frame(device *base, const frame_args *frame, bool new_target)
         memcpy(launches[queue], (int32_t[LAUNCH_WORDS]){least, 1, queue != QUEUE_HARDWARE}, sizeof launches[queue]);
     }
     device_write(base, &gpu->launches, 0, launches, sizeof launches);
+    gpu_fill(base, &gpu->launches, sizeof launches, gpu->launches.bytes - sizeof launches, 0);
     gpu_timestamp(gpu, -1);
 }
 

@@ -13,49 +13,72 @@ int queue_length(frame_buffer frame, int queue)
     return min(FRAME.counters.at[COUNTER_LENGTHS + queue], FRAME.capacities[queue]);
 }
 
-void lengthen_launch(frame_buffer frame, int queue, int length)
+/* The workgroups that read this many items. */
+int groups_for(frame_buffer frame, int queue, int length)
+{
+    if (queue < QUEUE_PLACEMENTS) return (length + GROUP_ITEMS - 1) / GROUP_ITEMS;
+    return queue == QUEUE_VISIBLE ? length - FRAME.counters.at[COUNTER_RASTERIZED] : length;
+}
+
+int rows_for(int groups) { return (groups + GROUPS_PER_ROW - 1) / GROUPS_PER_ROW; }
+
+/* Only the append that needs a new workgroup or row writes, so long queues cost few atomics. */
+void lengthen_launch(frame_buffer frame, int queue, int old_length, int length)
 {
     int at = queue * LAUNCH_WORDS;
     if (queue == QUEUE_HARDWARE) {
         atomicMax(FRAME.cursors.at[at], 3 * length);
     } else if (queue != QUEUE_PLACEMENTS) {
-        int groups = queue < QUEUE_PLACEMENTS ? (length + GROUP_ITEMS - 1) / GROUP_ITEMS : length;
-        if (queue == QUEUE_VISIBLE) groups -= FRAME.counters.at[COUNTER_RASTERIZED];
-        if (FRAME.cursors.at[at] < GROUPS_PER_ROW) atomicMax(FRAME.cursors.at[at], min(groups, GROUPS_PER_ROW));
-        if (groups > GROUPS_PER_ROW)
-            atomicMax(FRAME.cursors.at[at + 1], (groups + GROUPS_PER_ROW - 1) / GROUPS_PER_ROW);
+        int old_groups = groups_for(frame, queue, old_length), groups = groups_for(frame, queue, length);
+        if (old_groups < min(groups, GROUPS_PER_ROW)) atomicMax(FRAME.cursors.at[at], min(groups, GROUPS_PER_ROW));
+        if (rows_for(old_groups) < rows_for(groups)) atomicMax(FRAME.cursors.at[at + 1], rows_for(groups));
     }
 }
 
 int take_places(frame_buffer frame, int queue, int count)
 {
-    int first = atomicAdd(FRAME.counters.at[COUNTER_LENGTHS + queue], count);
+    return atomicAdd(FRAME.counters.at[COUNTER_LENGTHS + queue], count);
+}
+
+void note_places(frame_buffer frame, int queue, int first, int count)
+{
     if (first + count > FRAME.capacities[queue]) {
         atomicMax(FRAME.counters.at[COUNTER_NEEDED + queue], first + count);
         raise_flag(FRAME.counters, COUNTER_INCOMPLETE);
         /* Keeps the length from wrapping around. */
-        if (first > 2 * MAX_VISIBLE) atomicAdd(FRAME.counters.at[COUNTER_LENGTHS + queue], -count);
+        if (first > 2 * MAX_VISIBLE) take_places(frame, queue, -count);
     }
-    lengthen_launch(frame, queue, min(first + count, FRAME.capacities[queue]));
-    return first;
+    lengthen_launch(frame, queue, first, min(first + count, FRAME.capacities[queue]));
+}
+
+void store_record(words items, int place, record item, int word_count)
+{
+    if (word_count % 4 == 0)
+        for (int i = 0; i < word_count; i += 4)
+            quad_buffer(items).at[(place * word_count + i) >> 2] =
+                ivec4(item.word[i], item.word[i + 1], item.word[i + 2], item.word[i + 3]);
+    else
+        for (int i = 0; i < word_count; i++)
+            items.at[place * word_count + i] = item.word[i];
 }
 
 int append(frame_buffer frame, int queue, bool mask, record item, int word_count)
 {
-    int place = -1;
-    if (mask) {
-        if (subgroupAllEqual(queue)) {
-            uvec4 appending = subgroupBallot(true);
-            int count = int(subgroupBallotBitCount(appending)), rank = int(subgroupBallotExclusiveBitCount(appending));
-            place = subgroupBroadcastFirst(rank == 0 ? take_places(frame, queue, count) : 0) + rank;
-        } else {
-            place = take_places(frame, queue, 1);
-        }
-        if (place >= FRAME.capacities[queue]) place = -1;
+    if (!mask) return -1;
+    int place = 0, count = 1, rank = 0;
+    if (subgroupAllEqual(queue)) {
+        uvec4 appending = subgroupBallot(true);
+        count = int(subgroupBallotBitCount(appending));
+        rank = int(subgroupBallotExclusiveBitCount(appending));
+        /* The subgroup must be together again after this branch, so it holds one instruction and no more. */
+        if (rank == 0) place = take_places(frame, queue, count);
+        place = subgroupBroadcastFirst(place) + rank;
+    } else {
+        place = take_places(frame, queue, 1);
     }
-    if (place >= 0)
-        for (int i = 0; i < word_count; i++)
-            FRAME.queues[queue].at[place * word_count + i] = item.word[i];
+    if (rank == 0) note_places(frame, queue, place, count);
+    if (place >= FRAME.capacities[queue]) return -1;
+    store_record(FRAME.queues[queue], place, item, word_count);
     return place;
 }
 

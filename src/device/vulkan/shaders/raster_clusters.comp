@@ -1,9 +1,10 @@
-/* A workgroup for each visible cluster, and an invocation for each vertex and then each triangle. Draws the small
- * triangles and queues the rest. */
+/* A workgroup for each visible cluster, which shares out the vertices and then the triangles. Draws the small triangles
+ * and queues the rest. Distant instances are a few triangles each, so the workgroup is as narrow as the device allows.
+ */
 #version 460
 #include "launch.glsl"
 
-layout(local_size_x = GROUP_SIZE) in;
+layout(local_size_x_id = 0) in;
 
 #include "kernels/cluster.h"
 #include "piece_queues.glsl"
@@ -15,21 +16,22 @@ snapped from_pixel(snapped vertex, ivec2 pixel)
     return snapped(vertex.x - pixel.x * SUBPIXELS, vertex.y - pixel.y * SUBPIXELS, vertex.depth);
 }
 
-void draw_small(frame_buffer frame, small_triangle t, ivec2 first, ivec2 last, int hit)
+void draw_small(small_triangle t, ivec2 first, ivec2 last, int hit)
 {
     ivec3 row = ivec3(t.bc.start, t.ca.start, t.ab.start);
     for (int y = first.y; y <= last.y; y++, row += ivec3(t.bc.per_y, t.ca.per_y, t.ab.per_y)) {
         ivec3 edges = row;
         for (int x = first.x; x <= last.x; x++, edges += ivec3(t.bc.per_x, t.ca.per_x, t.ab.per_x))
             if ((edges.x | edges.y | edges.z) >= 0)
-                write_fragment(frame, ivec2(x, y),
+                write_fragment(ivec2(x, y),
                                small_depth(t.depth_base, t.depth_per_ca, t.depth_per_ab, t.inversion, float(edges.y),
                                            float(edges.z)),
                                hit);
     }
 }
 
-void draw_triangle(frame_buffer frame, snapped a, snapped b, snapped c, piece part, int hidden_sign)
+/* Returns what to add to the tally. */
+ivec4 draw_triangle(frame_buffer frame, snapped a, snapped b, snapped c, piece part, int hidden_sign)
 {
     ivec2 least = min(ivec2(a.x, a.y), min(ivec2(b.x, b.y), ivec2(c.x, c.y))),
           most = max(ivec2(a.x, a.y), max(ivec2(b.x, b.y), ivec2(c.x, c.y)));
@@ -48,46 +50,53 @@ void draw_triangle(frame_buffer frame, snapped a, snapped b, snapped c, piece pa
     bool hardware = large && !clipped && all(greaterThan(least, viewport)) &&
                     all(lessThan(most, viewport + (args.viewport_size - 1) * SUBPIXELS));
     bool one_tile = !clipped && all(lessThan(part.last_pixel - part.first_pixel, ivec2(TILE_PIXELS)));
-    count_work(frame, WORK_TRIANGLES_SET_UP, true);
-    count_work(frame, WORK_TRIANGLES_DRAWN, drawn);
-    if (subgroupAny(large)) {
-        count_work(frame, WORK_TRIANGLES_LARGE, large);
-        count_work(frame, WORK_TRIANGLES_HARDWARE, hardware);
-        append_piece(frame, hardware ? QUEUE_HARDWARE : one_tile ? QUEUE_TILES : QUEUE_OVERSIZE, large, part);
-    }
+    append_piece(frame, hardware ? QUEUE_HARDWARE : one_tile ? QUEUE_TILES : QUEUE_OVERSIZE, large, part);
     if (drawn && !large) {
         ivec2 first = part.first_pixel;
-        draw_small(frame,
-                   set_up_small(from_pixel(a, first), from_pixel(area > 0 ? b : c, first),
+        draw_small(set_up_small(from_pixel(a, first), from_pixel(area > 0 ? b : c, first),
                                 from_pixel(area > 0 ? c : b, first)),
                    first, part.last_pixel, part.hit);
     }
+    return ivec4(true, drawn, large, hardware);
+}
+
+void add_to_tally(frame_buffer frame, ivec4 own)
+{
+    ivec4 sums = subgroupAdd(own);
+    if (!subgroupElect()) return;
+    int at = TALLY_START + group_number() % TALLY_COPIES * TALLY_WORDS;
+    for (int kind = 0; kind < TALLY_KINDS; kind++)
+        if (sums[kind] > 0) atomicAdd(FRAME.cursors.at[at + kind], sums[kind]);
 }
 
 void main()
 {
     frame_buffer frame = args.frame;
-    int visible = FRAME.counters.at[COUNTER_RASTERIZED] + group_number(), own = int(gl_LocalInvocationIndex);
+    int visible = FRAME.counters.at[COUNTER_RASTERIZED] + group_number();
     if (visible >= queue_length(frame, QUEUE_VISIBLE)) return;
+    int first = int(gl_LocalInvocationIndex), stride = int(gl_WorkGroupSize.x);
     int cluster = visible_word(frame, visible, VISIBLE_CLUSTER),
         placement = visible_word(frame, visible, VISIBLE_PLACEMENT);
-    int counts = FRAME.pool.at[cluster + CLUSTER_COUNTS];
-    if (own < cluster_vertex_count(counts))
-        vertices[own] =
-            snap_vertex(placement_view(frame, placement),
-                        transform_point(placement_matrix(frame, placement), load_positions(FRAME.pool, cluster, own)));
-    barrier();
-    if (own >= cluster_triangle_count(counts)) return;
-
-    int triangle = FRAME.pool.at[cluster + CLUSTER_HEADER_WORDS + own];
-    snapped a = vertices[bit_field(triangle, 0, 8)], b = vertices[bit_field(triangle, 8, 8)],
-            c = vertices[bit_field(triangle, 16, 8)];
+    int counts = FRAME.pool.at[cluster + CLUSTER_COUNTS], hidden_sign = visible_hidden_sign(frame, visible);
+    view_entry view = placement_view(frame, placement);
+    affinex matrix = placement_matrix(frame, placement);
     piece part;
-    part.corners[0] = corner(a.x, a.y, a.depth);
-    part.corners[1] = corner(b.x, b.y, b.depth);
-    part.corners[2] = corner(c.x, c.y, c.depth);
     part.first_pixel = unpack_pixel(visible_word(frame, visible, VISIBLE_FIRST_PIXEL));
     part.last_pixel = unpack_pixel(visible_word(frame, visible, VISIBLE_LAST_PIXEL));
-    part.hit = (visible << HIT_TRIANGLE_BITS) + own;
-    draw_triangle(frame, a, b, c, part, visible_hidden_sign(frame, visible));
+    for (int own = first; own < cluster_vertex_count(counts); own += stride)
+        vertices[own] = snap_vertex(view, transform_point(matrix, load_positions(FRAME.pool, cluster, own)));
+    barrier();
+
+    ivec4 tally = ivec4(0);
+    for (int own = first; own < cluster_triangle_count(counts); own += stride) {
+        int triangle = FRAME.pool.at[cluster + CLUSTER_HEADER_WORDS + own];
+        snapped a = vertices[bit_field(triangle, 0, 8)], b = vertices[bit_field(triangle, 8, 8)],
+                c = vertices[bit_field(triangle, 16, 8)];
+        part.corners[0] = corner(a.x, a.y, a.depth);
+        part.corners[1] = corner(b.x, b.y, b.depth);
+        part.corners[2] = corner(c.x, c.y, c.depth);
+        part.hit = (visible << HIT_TRIANGLE_BITS) + own;
+        tally += draw_triangle(frame, a, b, c, part, hidden_sign);
+    }
+    add_to_tally(frame, tally);
 }

@@ -1,5 +1,5 @@
-/* Ends a pass's rasterizing: empties its queues, and fills level 0 of the depth pyramid, an invocation for each block.
- */
+/* Ends a pass's rasterizing: empties its queues, sums the tallies, and fills level 0 of the depth pyramid, an
+ * invocation for each block. */
 #version 460
 #include "launch.glsl"
 
@@ -18,6 +18,12 @@ void main()
             FRAME.cursors.at[queue * LAUNCH_WORDS] = 0;
             FRAME.cursors.at[queue * LAUNCH_WORDS + 1] = 1;
         }
+    }
+    if (block < TALLY_KINDS) {
+        int sum = 0;
+        for (int copy = 0; copy < TALLY_COPIES; copy++)
+            sum += FRAME.cursors.at[TALLY_START + copy * TALLY_WORDS + block];
+        FRAME.counters.at[COUNTER_WORK + WORK_TRIANGLES_SET_UP + block] = sum;
     }
     if (block >= args.items) return;
     int first = pixel_index(block / rows * 4, block % rows * 4, FRAME.strip_pixels), least = 0x7fffffff;

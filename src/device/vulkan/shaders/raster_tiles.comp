@@ -24,6 +24,6 @@ void main()
             ivec3 edges = start + per_x * x + per_y * y;
             ivec2 pixel = part.first_pixel + ivec2(x, y);
             if ((edges.x | edges.y | edges.z) >= 0)
-                write_fragment(frame, pixel, large_depth(t.plane, float(pixel.x), float(pixel.y)), part.hit);
+                write_fragment(pixel, large_depth(t.plane, float(pixel.x), float(pixel.y)), part.hit);
         }
 }

@@ -3,9 +3,10 @@
 #include "launch.glsl"
 #include "pieces.glsl"
 
-layout(location = 0) flat out depth_plane plane;
-layout(location = 7) flat out ivec4 bounds;
-layout(location = 8) flat out int hit;
+/* Packed, since each output costs the hardware a whole vector. */
+layout(location = 0) flat out vec4 origin_and_slope;
+layout(location = 1) flat out vec3 slope_and_range;
+layout(location = 2) flat out ivec3 bounds_and_hit;
 
 void main()
 {
@@ -15,7 +16,9 @@ void main()
     ivec2 from_centre =
         ivec2(own.x, own.y) + SUBPIXELS / 2 - (ivec2(args.viewport_left, args.viewport_top) + half_size) * SUBPIXELS;
     gl_Position = vec4(ldexp(vec2(from_centre), ivec2(-SUBPIXEL_BITS - findMSB(half_size))), 0.5f, 1.0f);
-    plane = set_up_piece(part, 0).plane;
-    bounds = ivec4(part.first_pixel, part.last_pixel);
-    hit = part.hit;
+
+    depth_plane plane = set_up_piece(part, 0).plane;
+    origin_and_slope = vec4(plane.x, plane.y, plane.depth, plane.per_x);
+    slope_and_range = vec3(plane.per_y, plane.farthest, plane.nearest);
+    bounds_and_hit = ivec3(pack_pixel(part.first_pixel), pack_pixel(part.last_pixel), part.hit);
 }
