@@ -18,6 +18,7 @@ find_package(Threads REQUIRED)
 
 add_subdirectory(src)
 add_subdirectory(apps/cli)
+add_subdirectory(bench/gpu/programs EXCLUDE_FROM_ALL)
 if(SCREE_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -1,11 +1,12 @@
 # Set-up and everyday commands. CMake does the building.
 #
-#   make          builds build/bin/scree
-#   make demo     builds, and renders demo.png
-#   make test     builds and runs the tests
-#   make bench    measures Scree beside Embree and meshoptimizer; ARGS=--help lists the options
-#   make lint     checks formatting, includes, types and static analysis
-#   make format   formats the C and Python sources
+#   make           builds build/bin/scree
+#   make demo      builds, and renders demo.png
+#   make test      builds and runs the tests
+#   make bench     measures Scree beside Embree and meshoptimizer; ARGS=--help lists the options
+#   make gpu-pack  packs the tool and a benchmark into build/gpu-pack, for a GPU machine with nothing installed
+#   make lint      checks formatting, includes, types and static analysis
+#   make format    formats the C and Python sources
 #
 # Each first installs the packages that it lacks. For another compiler or other settings:
 #   make test BUILD=build-gcc CC=gcc CMAKE_FLAGS=-DSCREE_WERROR=ON
@@ -21,7 +22,7 @@ PEER_LIBRARIES = $(abspath $(BUILD))/bench/libraries
 sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
 C_SOURCES = $(call sources,'*.c' '*.h' '*.glsl' '*.comp' '*.vert' '*.frag')
 
-.PHONY: all demo test-programs test bench-peers bench lint-tools lint format clean
+.PHONY: all demo test-programs test bench-peers bench gpu-pack lint-tools lint format clean
 .NOTPARALLEL:
 
 # A new build folder leaves the tests out, since they need more packages.
@@ -55,6 +56,11 @@ bench-peers: $(PEER_LIBRARIES)/include/meshoptimizer.h
 bench: all bench-peers
 	@/usr/bin/python3 -B bench/run.py --build $(BUILD) $(ARGS)
 
+gpu-pack: all
+	@tools/install-packages bench pack
+	cmake --build $(BUILD) --target compare_images expand
+	@/usr/bin/python3 -B bench/pack.py --build $(BUILD) $(ARGS)
+
 # Debian 12 has no ruff.
 $(RUFF):
 	@command -v micromamba >/dev/null || { echo 'Install ruff, or micromamba to fetch it with.'; exit 1; }
@@ -67,6 +73,7 @@ lint-tools: $(RUFF)
 lint: lint-tools test-programs bench-peers
 	@clang-format --dry-run --Werror $(C_SOURCES)
 	@tools/check_includes.py $(C_SOURCES)
+	shellcheck -x .ci/run tools/install-packages $(addprefix bench/gpu/files/,benchmark launcher.sh scree)
 	$(RUFF) format --check
 	$(RUFF) check
 	mypy --strict $(call sources,'*.py' ':!tests')
