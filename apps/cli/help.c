@@ -14,7 +14,7 @@ void help_print_overview(FILE *stream)
           "Commands:\n",
           stream);
     for (const command *const *verb = commands; *verb; verb++)
-        fprintf(stream, "  %-8s%s\n", (*verb)->name, (*verb)->summary);
+        fprintf(stream, "  %-9s%s\n", (*verb)->name, (*verb)->summary);
     fputs("\nExamples:\n", stream);
     for (const command *const *verb = commands; *verb; verb++)
         fprintf(stream, "  scree %s %s\n", (*verb)->name, (*verb)->examples[0]);

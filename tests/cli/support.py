@@ -63,6 +63,7 @@ class ToolTest(unittest.TestCase):
         self.assertEqual(done.returncode, status, f"scree {line}: {done.stderr}")
         # A sanitizer's exit status is also 1.
         self.assertNotRegex(done.stderr, "Sanitizer|runtime error")
+        self.assertNotIn("Validation ", done.stdout or "")
         return done
 
     def report(self, line):

@@ -62,7 +62,7 @@ class Geometry(ToolTest):
 
 class Files(ToolTest):
     def test_default_name_is_announced(self):
-        done = self.scree("render torus.ply")
+        done = self.scree("render torus.ply --device cpu")
         self.assertEqual((done.stdout, done.stderr), ("", "wrote torus.png\n"))
         self.assertEqual(picture("torus.png").shape, (1080, 1920, 3))
 

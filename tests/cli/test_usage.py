@@ -6,7 +6,7 @@ from pathlib import Path
 
 from support import ToolTest
 
-COMMANDS = ("build", "info", "verify", "export", "render", "bench", "demo")
+COMMANDS = ("build", "info", "verify", "export", "render", "bench", "demo", "devices")
 
 
 class Help(ToolTest):

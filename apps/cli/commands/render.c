@@ -72,7 +72,7 @@ const command demo_command = {
     .operands = "[NAME]",
     .summary = "Draw a built-in scene of over a billion triangles",
     .details = "The scene is generated, so it needs no files, and brings its own camera, sun and haze, which\n"
-               "flags override. With no output named, writes demo.png.",
+               "flags override. NAME is temple, or the quicker sketch. With no output named, writes demo.png.",
     .examples = {"-o demo.png", "--show clusters --resolution 1280x720 -o clusters.png"},
     .flag_groups = FLAGS_PICTURES | FLAGS_CAMERA | FLAGS_DRAWING | FLAGS_GENERAL,
     .operand_is_demo = true,
