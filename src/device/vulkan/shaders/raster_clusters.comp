@@ -6,10 +6,22 @@
 
 layout(local_size_x_id = 0) in;
 
-#include "kernels/cluster.h"
+#include "kernels/clip.h"
 #include "piece_queues.glsl"
 
 shared snapped vertices[CLUSTER_MAX_VERTICES];
+shared int outside[CLUSTER_MAX_VERTICES]; /* A bit for each clipping plane that the vertex is beyond. */
+
+void place_vertex(view_entry view, v3x point, int number)
+{
+    snapped vertex = snap_vertex(view, point);
+    int planes = 0;
+    if (vertex.depth == 0.0f)
+        for (int plane = 0; plane < CLIP_PLANES; plane++)
+            planes |= int(clip_distance(view, point, plane) < 0.0f) << plane;
+    vertices[number] = vertex;
+    outside[number] = planes;
+}
 
 snapped from_pixel(snapped vertex, ivec2 pixel)
 {
@@ -30,8 +42,8 @@ void draw_small(small_triangle t, ivec2 first, ivec2 last, int hit)
     }
 }
 
-/* Returns what to add to the tally. */
-ivec4 draw_triangle(frame_buffer frame, snapped a, snapped b, snapped c, piece part, int hidden_sign)
+/* Returns whether it counts as drawn, as large, and as the hardware's. */
+ivec3 draw_triangle(frame_buffer frame, snapped a, snapped b, snapped c, piece part, int hidden_sign)
 {
     ivec2 least = min(ivec2(a.x, a.y), min(ivec2(b.x, b.y), ivec2(c.x, c.y))),
           most = max(ivec2(a.x, a.y), max(ivec2(b.x, b.y), ivec2(c.x, c.y)));
@@ -57,7 +69,7 @@ ivec4 draw_triangle(frame_buffer frame, snapped a, snapped b, snapped c, piece p
                                 from_pixel(area > 0 ? c : b, first)),
                    first, part.last_pixel, part.hit);
     }
-    return ivec4(true, drawn, large, hardware);
+    return ivec3(drawn, large, hardware);
 }
 
 void add_to_tally(frame_buffer frame, ivec4 own)
@@ -84,19 +96,22 @@ void main()
     part.first_pixel = unpack_pixel(visible_word(frame, visible, VISIBLE_FIRST_PIXEL));
     part.last_pixel = unpack_pixel(visible_word(frame, visible, VISIBLE_LAST_PIXEL));
     for (int own = first; own < cluster_vertex_count(counts); own += stride)
-        vertices[own] = snap_vertex(view, transform_point(matrix, load_positions(FRAME.pool, cluster, own)));
+        place_vertex(view, transform_point(matrix, load_positions(FRAME.pool, cluster, own)), own);
     barrier();
 
     ivec4 tally = ivec4(0);
     for (int own = first; own < cluster_triangle_count(counts); own += stride) {
         int triangle = FRAME.pool.at[cluster + CLUSTER_HEADER_WORDS + own];
-        snapped a = vertices[bit_field(triangle, 0, 8)], b = vertices[bit_field(triangle, 8, 8)],
-                c = vertices[bit_field(triangle, 16, 8)];
+        ivec3 numbers = bit_field(ivec3(triangle), ivec3(0, 8, 16), 8);
+        tally.x++;
+        /* Clipping would take a workgroup to find that nothing is left. */
+        if ((outside[numbers.x] & outside[numbers.y] & outside[numbers.z]) != 0) continue;
+        snapped a = vertices[numbers.x], b = vertices[numbers.y], c = vertices[numbers.z];
         part.corners[0] = corner(a.x, a.y, a.depth);
         part.corners[1] = corner(b.x, b.y, b.depth);
         part.corners[2] = corner(c.x, c.y, c.depth);
         part.hit = (visible << HIT_TRIANGLE_BITS) + own;
-        tally += draw_triangle(frame, a, b, c, part, hidden_sign);
+        tally.yzw += draw_triangle(frame, a, b, c, part, hidden_sign);
     }
     add_to_tally(frame, tally);
 }
