@@ -158,6 +158,8 @@ static scree_status draw_small_frame(scree_context *context, void *argument, scr
 
 static void every_allocation_can_fail_and_be_retried(void **state)
 {
+    /* A GPU that cannot stage a transfer has lost commands, and does not recover. tests/device covers that. */
+    if (device_under_test().device != SCREE_DEVICE_CPU) skip();
     check_each_allocation_failing(draw_small_frame, &(small_frame){.cast = *state});
 }
 
