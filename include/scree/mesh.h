@@ -33,7 +33,7 @@ typedef struct scree_mesh {
     const uint16_t *triangle_materials; /* Optional: an index into `materials` for each triangle. */
 } scree_mesh;
 
-/* Reads a PLY file, which may be gzipped. The kind of file is told from its content. */
+/* Reads a PLY or OBJ file, which may be gzipped. The kind of file is told from its content. */
 SCREE_API scree_status scree_mesh_read(scree_context *context, const char *path, scree_mesh **out, scree_error *error);
 
 /* Writes binary little-endian PLY; `path` must end in .ply. The file appears whole or not at all. */

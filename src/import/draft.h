@@ -25,6 +25,7 @@ void draft_release(mesh_draft *draft);
 
 /* A polygon is held whole while it is cut, so the context's memory limits its size. */
 size_t draft_most_corners(const scree_context *context);
+#define DRAFT_TOO_LONG "it is too long to read in the memory that is allowed"
 
 /* Counts triangles whose indices the reader goes on to write. */
 scree_status draft_count_triangles(mesh_draft *draft, uint64_t added, scree_error *error);

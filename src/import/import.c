@@ -1,5 +1,6 @@
 #include "import/import.h"
 
+#include "import/obj.h"
 #include "import/ply.h"
 
 /* The kind of file is told from this much of its start. */
@@ -12,7 +13,8 @@ static scree_status read_any_kind(byte_stream *bytes, mesh_draft *draft, scree_e
     if (strspn(bytes->at, " \t\r\n") == bytes->available && bytes->ended)
         return fail(error, SCREE_ERROR_FORMAT, "%s: is empty", bytes->path);
     if (ply_recognize(bytes->at)) return ply_read(bytes, draft, error);
-    return fail(error, SCREE_ERROR_FORMAT, "%s: is not a PLY file: its first line is not \"ply\"", bytes->path);
+    if (obj_recognize(bytes->at)) return obj_read(bytes, draft, error);
+    return fail(error, SCREE_ERROR_FORMAT, "%s: is not a PLY file or an OBJ file", bytes->path);
 }
 
 scree_status import_mesh(scree_context *context, const char *path, mesh_columns *out, scree_error *error)

@@ -147,3 +147,9 @@ const char *number_parse(const char *text, number_rounding rounding, double *val
     *value = copysign(magnitude, 0.5 - negative);
     return end;
 }
+
+const char *number_advice(const char *text, size_t length)
+{
+    return memchr(text, ',', length) ? "; write a decimal point, not a decimal comma, and part numbers with spaces"
+                                     : "";
+}

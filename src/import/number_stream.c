@@ -4,12 +4,13 @@
 #include "base/error.h"
 #include "base/jobs.h"
 #include "base/maths.h"
+#include "import/text.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 /* The parsed form of a block takes up to six times its text. */
-enum { LEAST_PIECE_BYTES = 4 << 10, MOST_PIECE_BYTES = 64 << 10, BLOCKS_IN_MEMORY = 64, MOST_QUOTED = 40 };
+enum { LEAST_PIECE_BYTES = 4 << 10, MOST_PIECE_BYTES = 64 << 10, BLOCKS_IN_MEMORY = 64 };
 
 number_stream number_stream_make(byte_stream *bytes, uint64_t line, number_rounding rounding)
 {
@@ -138,9 +139,6 @@ scree_status number_stream_fail(const number_stream *stream, scree_error *error)
     if (length < MOST_QUOTED && !ends_word(word[length]) && word + length != stream->bytes->at)
         return fail(error, SCREE_ERROR_FORMAT, "%s: line %" PRIu64 ": byte 0x%02x is neither a digit nor a plain space",
                     path, stream->last_line, (unsigned char)word[length]);
-    const char *advice = memchr(word, ',', (size_t)length)
-                             ? "; write a decimal point, not a decimal comma, and part numbers with spaces"
-                             : "";
     return fail(error, SCREE_ERROR_FORMAT, "%s: line %" PRIu64 ": \"%.*s\" is not a number%s", path, stream->last_line,
-                length, word, advice);
+                length, word, number_advice(word, (size_t)length));
 }

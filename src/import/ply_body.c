@@ -70,7 +70,7 @@ void ply_body_describe(const ply_body *body, const char *at, scree_error *error,
 
 scree_status ply_body_fail_long_row(const ply_body *body, scree_error *error)
 {
-    ply_body_describe(body, body->at, error, "it is too long to read in the memory that is allowed");
+    ply_body_describe(body, body->at, error, DRAFT_TOO_LONG);
     if (error) error->status = SCREE_ERROR_LIMIT;
     return SCREE_ERROR_LIMIT;
 }

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { MOST_QUOTED = 40 };
+
 typedef struct text_span {
     const char *begin, *end;
 } text_span;
@@ -14,6 +16,11 @@ typedef struct text_span {
 #define SPAN_ARGUMENTS(span) (int)span_length(span), (span).begin
 
 static inline size_t span_length(text_span span) { return (size_t)(span.end - span.begin); }
+
+static inline text_span span_quotable(text_span span)
+{
+    return span_length(span) > MOST_QUOTED ? (text_span){span.begin, span.begin + MOST_QUOTED} : span;
+}
 
 /* Space within a line. DOS ended text files with Ctrl-Z. */
 static inline bool text_is_blank(char c) { return c == ' ' || c == '\t' || c == '\v' || c == '\f' || c == '\x1a'; }

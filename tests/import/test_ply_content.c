@@ -1,16 +1,9 @@
 /* What the elements and properties of a PLY file mean. */
-#include "ply_samples.h"
+#include "samples.h"
 #include "support/same_mesh.h"
 
 #include <math.h>
 #include <stdio.h>
-
-#define CHECK_ARRAY(found, type, ...)                                                                                  \
-    do {                                                                                                               \
-        const type wanted[] = {__VA_ARGS__};                                                                           \
-        for (size_t k = 0; k < sizeof wanted / sizeof *wanted; k++)                                                    \
-            CHECK((found) && (found)[k] == wanted[k], #found "[%zu] differs", k);                                      \
-    } while (0)
 
 static void test_spelling_and_layout_do_not_matter(void **state)
 {

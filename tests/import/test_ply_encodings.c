@@ -1,5 +1,5 @@
 /* One mesh, written here in every format and type, must always read the same. */
-#include "ply_samples.h"
+#include "samples.h"
 
 #include <stdio.h>
 #include <zlib.h>

@@ -1,4 +1,4 @@
-#include "ply_samples.h"
+#include "samples.h"
 #include "support/allocator.h"
 
 #define TRIANGLE_HEADER TEXT VERTICES(3) FACES(1) END

@@ -1,6 +1,6 @@
-/* Pieces of small text PLY files. */
-#ifndef SCREE_TESTS_PLY_SAMPLES_H
-#define SCREE_TESTS_PLY_SAMPLES_H
+/* Pieces of small text PLY files, and ways to read any mesh file. */
+#ifndef SCREE_TESTS_SAMPLES_H
+#define SCREE_TESTS_SAMPLES_H
 
 #include "base/mesh_check.h"
 #include "support/files.h"
@@ -12,6 +12,13 @@
 #define RGB(type) "property " #type " red\nproperty " #type " green\nproperty " #type " blue\n"
 #define END "end_header\n"
 #define CORNERS "0 0 0\n1 0 0\n0 1 0\n"
+
+#define CHECK_ARRAY(found, type, ...)                                                                                  \
+    do {                                                                                                               \
+        const type wanted[] = {__VA_ARGS__};                                                                           \
+        for (size_t k = 0; k < sizeof wanted / sizeof *wanted; k++)                                                    \
+            CHECK((found) && (found)[k] == wanted[k], #found "[%zu] differs", k);                                      \
+    } while (0)
 
 static inline scree_mesh *read_path(scree_context *context, scratch_path path)
 {
