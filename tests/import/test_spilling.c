@@ -7,14 +7,6 @@
 
 enum { POINT_COUNT = 6000, FACE_COUNT = 15000, STRIP_LENGTH = 30000, TINY_MEMORY = 16 << 10 };
 
-static scree_context *context_with(uint64_t memory_bytes, uint32_t threads, scree_hooks hooks)
-{
-    scree_context_options options = {.threads = threads, .memory_bytes = memory_bytes, .hooks = hooks};
-    scree_context *context;
-    CHECK_OK(scree_context_create(&options, &context, &error));
-    return context;
-}
-
 static void print_randoms(FILE *file, uint64_t *seed, int count, uint32_t limit)
 {
     for (int i = 0; i < count; i++)
@@ -78,7 +70,7 @@ static void check_memory_does_not_matter(scree_context *roomy, scratch_path path
 {
     scree_mesh *expected = read_path(roomy, path);
     for (uint32_t threads = 1; threads <= 3; threads += 2) {
-        scree_context *tight = context_with(threads * TINY_MEMORY, threads, (scree_hooks){0});
+        scree_context *tight = cramped_context(threads * TINY_MEMORY, threads, (scree_hooks){0});
         scree_mesh *mesh = read_path(tight, path);
         check_same_mesh(mesh, expected, path.text);
         scree_mesh_destroy(mesh);
@@ -103,7 +95,7 @@ static void test_a_long_strip_is_not_broken_where_its_parts_meet(void **state)
 static void test_lines_are_counted_across_pieces(void **state)
 {
     (void)state;
-    scree_context *tight = context_with(TINY_MEMORY, 2, (scree_hooks){0});
+    scree_context *tight = cramped_context(TINY_MEMORY, 2, (scree_hooks){0});
     CHECK_REFUSED(read_and_drop(tight, save_obj("v\n").text, &error), SCREE_ERROR_FORMAT, "line 90001: ");
     scree_context_destroy(tight);
 }
@@ -112,7 +104,7 @@ static void test_a_polygon_beyond_the_memory_is_refused(void **state)
 {
     const char *starts[] = {
         "v 0 0 0\nf", TEXT VERTICES(3) "element face 1\nproperty list int int vertex_indices\n" END CORNERS "20000"};
-    scree_context *tight = context_with(TINY_MEMORY, 1, (scree_hooks){0});
+    scree_context *tight = cramped_context(TINY_MEMORY, 1, (scree_hooks){0});
     for (size_t i = 0; i < sizeof starts / sizeof *starts; i++) {
         scratch_path path = save_text("polygon", starts[i]);
         FILE *file = fopen(path.text, "a");
@@ -133,7 +125,7 @@ static void test_failures_while_spilling_leak_nothing(void **state)
     scree_status status = SCREE_ERROR_MEMORY;
     for (size_t nth = 1; status == SCREE_ERROR_MEMORY; nth++) {
         test_allocator allocator = {0};
-        scree_context *context = context_with(1, 1, test_allocator_hooks(&allocator));
+        scree_context *context = cramped_context(1, 1, test_allocator_hooks(&allocator));
         if (nth == 1)
             CHECK_REFUSED(WITH_FILE_LIMIT(read_and_drop(context, path.text, &error)), SCREE_ERROR_IO, "scratch");
         allocator.refused_request = allocator.requests + nth;

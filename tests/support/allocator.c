@@ -1,5 +1,7 @@
 #include "support/allocator.h"
 
+#include "base/context.h"
+
 enum { ALIGNMENT = 64 };
 
 static void *allocate(void *user, size_t bytes)
@@ -30,6 +32,16 @@ scree_context *counted_context(test_allocator *allocator)
     scree_context_options options = {.threads = 1, .hooks = test_allocator_hooks(allocator)};
     scree_context *context;
     CHECK_OK(scree_context_create(&options, &context, &error));
+    return context;
+}
+
+scree_context *cramped_context(size_t memory_bytes, uint32_t threads, scree_hooks hooks)
+{
+    scree_context_options options = {.threads = threads, .hooks = hooks};
+    scree_context *context;
+    CHECK_OK(scree_context_create(&options, &context, &error));
+    context->memory_bytes = memory_bytes;
+    *context->spill_allowance = memory_bytes / 8;
     return context;
 }
 

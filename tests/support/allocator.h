@@ -17,6 +17,9 @@ scree_hooks test_allocator_hooks(test_allocator *allocator);
 /* A context with one thread that allocates from `allocator`. */
 scree_context *counted_context(test_allocator *allocator);
 
+/* A context with less memory than a caller may ask for, so that even small work goes to scratch files. */
+scree_context *cramped_context(size_t memory_bytes, uint32_t threads, scree_hooks hooks);
+
 /* Runs `work` again and again, refusing its first allocation, then its second, and so on until it succeeds. Each
  * refusal must give SCREE_ERROR_MEMORY, and no run may leave a block behind. */
 typedef scree_status allocating_work(scree_context *context, void *argument, scree_error *error);
