@@ -1,4 +1,5 @@
 /* Opens whatever kind of file a user names. */
+#include "api/cache.h"
 #include "base/error.h"
 #include "format/asset.h"
 
@@ -10,10 +11,5 @@ scree_status scree_asset_load(scree_context *context, const char *path, const sc
     TRY(asset_recognize(path, &built, error));
     /* By name too, so that a .scree file with a damaged start is reported as one. */
     if (built || path_has_extension(path, ".scree")) return scree_asset_open(context, path, out, error);
-
-    scree_mesh *mesh;
-    TRY(scree_mesh_read(context, path, &mesh, error));
-    scree_status status = scree_asset_build(context, mesh, options, out, error);
-    scree_mesh_destroy(mesh);
-    return status;
+    return cache_build(context, path, options, out, error);
 }

@@ -58,6 +58,8 @@ scree_status scree_context_create(const scree_context_options *options, scree_co
     context->balances[1] = context->memory_bytes - MIN(context->memory_bytes, PROCESS_BYTES);
     context->spill_allowance = &context->balances[0];
     context->unspent_bytes = chosen.memory_bytes ? &context->balances[1] : NULL;
+    context->own_journals = (journal_shelf){.lock = PTHREAD_MUTEX_INITIALIZER};
+    context->journals = &context->own_journals;
 
     if (context->threads > 1 && !context->hooks.run_tasks) {
         context->pool = thread_pool_create(context, context->threads - 1);
@@ -92,13 +94,14 @@ scree_instructions scree_context_instructions(const scree_context *context) { re
 
 void context_log(const scree_context *context, const char *format, ...)
 {
-    if (!context->hooks.log) return;
     char message[1024];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    context->hooks.log(context->hooks.user, message);
+    journal *notes = journal_find(context);
+    if (notes) notes->out_of_memory |= !text_list_add(context, &notes->messages, message, strlen(message));
+    if (context->hooks.log) context->hooks.log(context->hooks.user, message);
 }
 
 scree_status context_progress(const scree_context *context, const char *stage, double fraction, scree_error *error)

@@ -2,6 +2,7 @@
 #ifndef SCREE_BASE_CONTEXT_H
 #define SCREE_BASE_CONTEXT_H
 
+#include "base/journal.h"
 #include "scree/context.h"
 
 #include <limits.h>
@@ -19,7 +20,10 @@ struct scree_context {
      */
     atomic_size_t *spill_allowance, *unspent_bytes;
     atomic_size_t balances[2];
-    struct thread_pool *pool; /* NULL with one thread or with the caller's own tasks. */
+    journal_shelf *journals; /* Shared in the same way. */
+    journal_shelf own_journals;
+    atomic_bool told_of_cache; /* That it cannot be used. */
+    struct thread_pool *pool;  /* NULL with one thread or with the caller's own tasks. */
 };
 
 /* What a process needs beside its work: code, stacks and the heap's slack. */

@@ -91,7 +91,7 @@ scree_status mtl_read(const scree_context *context, const char *model, const cha
                       void *argument, scree_error *error)
 {
     reference file;
-    reference_find(model, name, &file);
+    TRY(reference_find(context, model, name, &file, error));
     if (file.place == REFERENCE_MISSING) context_log(context, "%s: the material library %s is missing", model, name);
     if (file.place == REFERENCE_OUTSIDE)
         context_log(context,

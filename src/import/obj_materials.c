@@ -89,18 +89,13 @@ scree_status obj_materials_use(obj_materials *materials, text_span name, uint32_
 static scree_status add_library(obj_materials *materials, text_span name, scree_error *error)
 {
     size_t length = span_length(name), held = materials->libraries.count;
-    for (size_t at = 0; at < held; at += strlen(materials->libraries.at + at) + 1) {
-        const char *known = materials->libraries.at + at;
+    FOR_EACH_TEXT (known, &materials->libraries)
         if (strncmp(known, name.begin, length) == 0 && !known[length]) return SCREE_OK;
-    }
     if (held + length > MOST_LIBRARY_BYTES)
         return fail(error, SCREE_ERROR_LIMIT, "%s: the names of its material libraries pass the limit of %d bytes",
                     materials->mesh->name, MOST_LIBRARY_BYTES);
-    if (!list_reserve(materials->mesh->context, &materials->libraries, held + length + 1)) return fail_memory(error);
-    memcpy(materials->libraries.at + held, name.begin, length);
-    materials->libraries.at[held + length] = '\0';
-    materials->libraries.count += length + 1;
-    return SCREE_OK;
+    bool added = text_list_add(materials->mesh->context, &materials->libraries, name.begin, length);
+    return added ? SCREE_OK : fail_memory(error);
 }
 
 /* Spaces both part names and lie within them, so a name without quotes runs to a word that ends in the extension. */
@@ -154,8 +149,8 @@ scree_status obj_materials_finish(obj_materials *materials, scree_error *error)
     TRY(cover_triangles(materials, mesh->triangle_count, error));
     for (size_t i = 0; i < materials->used.count; i++)
         materials->used.at[i].value = default_material(mesh->attributes[MESH_COLORS].values.count > 0);
-    for (size_t at = 0; at < materials->libraries.count; at += strlen(materials->libraries.at + at) + 1)
-        TRY(mtl_read(mesh->context, mesh->name, materials->libraries.at + at, find_undefined, materials, error));
+    FOR_EACH_TEXT (library, &materials->libraries)
+        TRY(mtl_read(mesh->context, mesh->name, library, find_undefined, materials, error));
     log_undefined(materials);
 
     if (materials->used.count == 1 && !materials->used.at[0].defined) return SCREE_OK;

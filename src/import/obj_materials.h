@@ -3,7 +3,7 @@
 #define SCREE_IMPORT_OBJ_MATERIALS_H
 
 #include "base/column_stream.h"
-#include "base/memory.h"
+#include "base/journal.h"
 #include "base/mesh_columns.h"
 #include "import/text.h"
 
@@ -24,7 +24,7 @@ typedef struct obj_materials {
     mesh_columns *mesh;
     LIST(named_material) used;
     LIST(uint32_t) slots; /* A hash table of one more than each material's number. */
-    LIST(char) libraries; /* Names, each ended by a zero byte. */
+    text_list libraries;
 
     material_name current;
     uint32_t triangles_done; /* Those before the last usemtl. */

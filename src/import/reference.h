@@ -2,6 +2,7 @@
 #ifndef SCREE_IMPORT_REFERENCE_H
 #define SCREE_IMPORT_REFERENCE_H
 
+#include "base/fingerprint.h"
 #include "base/path.h"
 
 typedef enum reference_place {
@@ -15,7 +16,12 @@ typedef struct reference {
     char path[PATH_MAX]; /* When found. */
 } reference;
 
-/* Looks where `name` says, and then for its last part beside the model. */
-void reference_find(const char *model, const char *name, reference *out);
+/* Looks where `name` says, and then for its last part beside the model. The thread's journal, if any, is told. */
+scree_status reference_find(const scree_context *context, const char *model, const char *name, reference *out,
+                            scree_error *error);
+
+/* Adds what `name` leads to now, which may be nothing. Fails only when memory runs out. */
+scree_status reference_fingerprint(const scree_context *context, const char *model, const char *name, fingerprint *sum,
+                                   scree_error *error);
 
 #endif

@@ -10,6 +10,8 @@ from pathlib import Path
 import numpy as np
 
 SCREE = str(Path(os.environ.get("SCREE", Path(__file__).parents[2] / "build/bin/scree")).resolve())
+# A run outside CTest must not fill the user's own cache either.
+os.environ.setdefault("XDG_CACHE_HOME", str(Path(SCREE).parents[1] / "tests/cache"))
 NO_ID = 0xFFFFFFFF
 # Looks down -Z at the origin from 4 away. A pixel spans 1/8 there, so the square covers 16 by 16 of them.
 FRONT = "--camera-position 0,0,4 --camera-focal-point 0,0,0 --camera-view-angle 90 --resolution 96x64"
