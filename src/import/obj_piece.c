@@ -282,7 +282,8 @@ scree_status obj_piece_parse(obj_piece *piece, scree_error *error)
         at = word.end;
         TRY(parse_statement(piece, word, continued, &at, error));
         const char *end = text_line_end(at);
-        if (!*end && end + 1 < piece->text.end)
+        /* ZBrush ends its last line with one. */
+        if (!*end && end + 1 < piece->text.end && !text_is_line_end(end[1]))
             return fail_line(piece, error, "%s", "holds a zero byte; the file is damaged");
         continued = obj_line_continues(word.begin, end);
         at = text_next_line(end);

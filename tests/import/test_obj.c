@@ -185,6 +185,8 @@ static void test_refusals_name_place_and_cause(void **state)
     for (size_t i = 0; i < sizeof refusals / sizeof *refusals; i++)
         CHECK_REFUSED(read_and_drop(*state, save_text("bad.obj", refusals[i][0]).text, &error), SCREE_ERROR_FORMAT,
                       refusals[i][1]);
+    static const char ended[] = POINTS FACE "\0\n";
+    CHECK_OK(read_and_drop(*state, save_bytes("good.obj", ended, sizeof ended - 1).text, &error));
     static const char holed[] = POINTS "\0\0" FACE;
     CHECK_REFUSED(read_and_drop(*state, save_bytes("bad.obj", holed, sizeof holed - 1).text, &error),
                   SCREE_ERROR_FORMAT, "line 4: holds a zero byte");
