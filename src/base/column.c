@@ -71,7 +71,7 @@ scree_status column_overwrite(column *items, uint64_t first, const void *with, s
 {
     uint64_t offset = first * items->item_bytes;
     if (items->file.is_open) return scratch_write(&items->file, offset, with, count * items->item_bytes, error);
-    if (count) memmove((char *)items->memory + offset, with, count * items->item_bytes);
+    if (items->memory && count) memmove((char *)items->memory + offset, with, count * items->item_bytes);
     return SCREE_OK;
 }
 
@@ -79,7 +79,7 @@ scree_status column_read(const column *items, uint64_t first, size_t count, void
 {
     uint64_t offset = first * items->item_bytes;
     if (items->file.is_open) return scratch_read(&items->file, offset, into, count * items->item_bytes, error);
-    if (count) memcpy(into, (const char *)items->memory + offset, count * items->item_bytes);
+    if (items->memory && count) memcpy(into, (const char *)items->memory + offset, count * items->item_bytes);
     return SCREE_OK;
 }
 

@@ -25,10 +25,10 @@ ALWAYS_INLINE bool load_whole(const char *at, ply_type type, bool big_endian, ui
     return true;
 }
 
-ALWAYS_INLINE size_t copy_as(ply_column column, ply_type type, bool big_endian, target to)
+ALWAYS_INLINE size_t copy_as(ply_column values, ply_type type, bool big_endian, target to)
 {
-    for (size_t i = 0; i < column.count; i++) {
-        const char *at = ply_column_at(column, i);
+    for (size_t i = 0; i < values.count; i++) {
+        const char *at = ply_column_at(values, i);
         uint32_t whole = 0;
         if (to.kind >= TO_BYTE && !load_whole(at, type, big_endian, to.limit, &whole)) return i;
         switch (to.kind) {
@@ -38,39 +38,39 @@ ALWAYS_INLINE size_t copy_as(ply_column column, ply_type type, bool big_endian, 
         case TO_INDEX: ((uint32_t *)to.into)[i * to.step] = whole; break;
         }
     }
-    return column.count;
+    return values.count;
 }
 
-ALWAYS_INLINE size_t copy_either_order(ply_column column, ply_type type, target to)
+ALWAYS_INLINE size_t copy_either_order(ply_column values, ply_type type, target to)
 {
-    return column.big_endian ? copy_as(column, type, true, to) : copy_as(column, type, false, to);
+    return values.big_endian ? copy_as(values, type, true, to) : copy_as(values, type, false, to);
 }
 
 /* Text is stored as doubles, so those are common for every conversion. */
-ALWAYS_INLINE size_t copy(ply_column column, ply_type common, target to)
+ALWAYS_INLINE size_t copy(ply_column values, ply_type common, target to)
 {
-    if (column.type == common) return copy_either_order(column, common, to);
-    if (column.type == PLY_FLOAT64) return copy_either_order(column, PLY_FLOAT64, to);
-    return copy_as(column, column.type, column.big_endian, to);
+    if (values.type == common) return copy_either_order(values, common, to);
+    if (values.type == PLY_FLOAT64) return copy_either_order(values, PLY_FLOAT64, to);
+    return copy_as(values, values.type, values.big_endian, to);
 }
 
-void ply_copy_floats(ply_column column, float *into, size_t step)
+void ply_copy_floats(ply_column values, float *into, size_t step)
 {
-    copy(column, PLY_FLOAT32, (target){TO_FLOAT, into, step, 0});
+    copy(values, PLY_FLOAT32, (target){TO_FLOAT, into, step, 0});
 }
 
-void ply_copy_doubles(ply_column column, double *into, size_t step)
+void ply_copy_doubles(ply_column values, double *into, size_t step)
 {
-    copy(column, PLY_FLOAT64, (target){TO_DOUBLE, into, step, 0});
+    copy(values, PLY_FLOAT64, (target){TO_DOUBLE, into, step, 0});
 }
 
-size_t ply_copy_bytes(ply_column column, uint8_t *into, size_t step)
+size_t ply_copy_bytes(ply_column values, uint8_t *into, size_t step)
 {
-    return copy(column, PLY_UINT8, (target){TO_BYTE, into, step, UINT8_MAX + 1});
+    return copy(values, PLY_UINT8, (target){TO_BYTE, into, step, UINT8_MAX + 1});
 }
 
-size_t ply_copy_indices(ply_column column, uint32_t limit, uint32_t *into, size_t step)
+size_t ply_copy_indices(ply_column values, uint32_t limit, uint32_t *into, size_t step)
 {
-    if (column.type == PLY_INT32) column.type = PLY_UINT32;
-    return copy(column, PLY_UINT32, (target){TO_INDEX, into, step, limit});
+    if (values.type == PLY_INT32) values.type = PLY_UINT32;
+    return copy(values, PLY_UINT32, (target){TO_INDEX, into, step, limit});
 }

@@ -35,11 +35,11 @@ __attribute__((always_inline)) static inline double ply_load(const char *at, ply
     }
 }
 
-static inline const char *ply_column_at(ply_column column, size_t i) { return column.at + i * column.stride; }
+static inline const char *ply_column_at(ply_column values, size_t i) { return values.at + i * values.stride; }
 
-static inline double ply_column_value(ply_column column, size_t i)
+static inline double ply_column_value(ply_column values, size_t i)
 {
-    return ply_load(ply_column_at(column, i), column.type, column.big_endian);
+    return ply_load(ply_column_at(values, i), values.type, values.big_endian);
 }
 
 static inline bool ply_is_index(double value, uint32_t limit)
@@ -48,10 +48,10 @@ static inline bool ply_is_index(double value, uint32_t limit)
 }
 
 /* Each writes to every `step`th entry of `into`. */
-void ply_copy_floats(ply_column column, float *into, size_t step);
-void ply_copy_doubles(ply_column column, double *into, size_t step);
+void ply_copy_floats(ply_column values, float *into, size_t step);
+void ply_copy_doubles(ply_column values, double *into, size_t step);
 /* These two stop at a value that is not a whole number in range, and return how many came before it. */
-size_t ply_copy_bytes(ply_column column, uint8_t *into, size_t step);
-size_t ply_copy_indices(ply_column column, uint32_t limit, uint32_t *into, size_t step);
+size_t ply_copy_bytes(ply_column values, uint8_t *into, size_t step);
+size_t ply_copy_indices(ply_column values, uint32_t limit, uint32_t *into, size_t step);
 
 #endif
