@@ -5,6 +5,9 @@
 /* A triangle that turns over counts as an error of this share of the edge's length. */
 #define FLIP_ERROR 0.25f
 
+/* Squared bulges are estimated from one level alone, and come out about this much too low. */
+#define BULGE_MARGIN 1.75f
+
 /* Of a vertex that stays put, at most this many triangles are offered the samples. */
 enum { MOST_HOSTS = 12 };
 
@@ -64,7 +67,7 @@ static bool shape_fan(simplifier *work, bool *pinched)
     for (uint32_t i = 0; i < try->kept_count; i++) {
         const indexed_triangle *triangle = &mesh->triangles[corner_triangle(try->kept[i])];
         int place = corner_place(try->kept[i]);
-        vec4 old = corner_position(mesh, triangle, place),
+        vec4 old = try->olds[i] = corner_position(mesh, triangle, place),
              apex = try->apexes[i] = i < try->moved_count ? try->position : old;
         vec4 second = try->seconds[i] = corner_position(mesh, triangle, next_place(place));
         vec4 third = try->thirds[i] = corner_position(mesh, triangle, last_place(place));
@@ -106,6 +109,34 @@ static float feature_error(const simplifier *work)
     return quadric_weight(joined) > 0 ? joined.linear[3] / quadric_weight(joined) : 0;
 }
 
+/* How far the moved triangles would stand from the surface that they replace, squared. Samples cannot show this: a
+ * web across a gap leaves none of them behind. */
+static float bulge_error(simplifier *work)
+{
+    trial *try = &work->trial;
+    const indexed_mesh *mesh = &work->piece->mesh;
+    uint32_t count = try->kept_count;
+    for (uint32_t i = 0; i < try->removed_count; i++, count++) {
+        const indexed_triangle *triangle = &mesh->triangles[corner_triangle(try->kept[count] = try->removed[i])];
+        try->olds[count] = corner_position(mesh, triangle, 0);
+        try->seconds[count] = corner_position(mesh, triangle, 1);
+        try->thirds[count] = corner_position(mesh, triangle, 2);
+    }
+    for (uint32_t i = 0; i < try->moved_count; i++) {
+        try->probes[2 * i] = (try->position + try->seconds[i]) * 0.5f;
+        try->probes[2 * i + 1] = i ? (try->position + try->seconds[i] + try->thirds[i]) * (1.0f / 3) : try->position;
+    }
+    work->kernels->frame_triangles(try->olds, try->seconds, try->thirds, count, try->frames);
+    work->kernels->assign_points(try->frames, count, try->probes, 2 * try->moved_count, 0, try->probe_distances,
+                                 try->probe_owners);
+    float worst = 0;
+    for (uint32_t i = 0; i < 2 * try->moved_count; i++) {
+        try->probe_distances[i] += work->bulges[corner_triangle(try->kept[try->probe_owners[i]])];
+        worst = MAX(worst, try->probe_distances[i]);
+    }
+    return worst * BULGE_MARGIN;
+}
+
 float collapse_try(simplifier *work, uint32_t a, uint32_t b, float allowed)
 {
     trial *try = &work->trial;
@@ -127,6 +158,9 @@ float collapse_try(simplifier *work, uint32_t a, uint32_t b, float allowed)
     try->shading = MAX(features, wedges);
     if (try->shading > allowed) return try->shading;
 
+    float bulge = bulge_error(work);
+    if (bulge > allowed) return bulge;
+    error = MAX(error, bulge);
     try->sample_count = 0;
     gather_samples(work, try->kept, try->kept_count);
     gather_samples(work, try->removed, try->removed_count);
@@ -214,6 +248,8 @@ bool collapse_make(simplifier *work, float allowed)
     if (!hand_out_samples(work)) return false;
     if (try->moved_count == 0) return true;
 
+    for (uint32_t i = 0; i < try->moved_count; i++)
+        work->bulges[corner_triangle(try->kept[i])] = MAX(try->probe_distances[2 * i], try->probe_distances[2 * i + 1]);
     wedges_make(work, allowed);
     to->planes = joined_quadric(work, from->planes, to->planes);
     if (work->features)

@@ -54,6 +54,10 @@ typedef struct trial {
     uint32_t *kept, kept_count, moved_count;
     uint32_t *removed, removed_count; /* The corners of `from` in the triangles on the edge. */
     vec4 *apexes, *seconds, *thirds;  /* The kept triangles as they would be. */
+    vec4 *olds;                       /* Their apexes as they are. */
+    vec4 *probes;                     /* Two points on each of the moved ones. */
+    float *probe_distances;
+    uint32_t *probe_owners;
     triangle_frames *frames;
     vec4 *samples;
     uint32_t sample_count, *owners, *ranks, *fill;
@@ -67,6 +71,7 @@ typedef struct simplifier {
     const nearest_kernels *kernels;
     uint32_t live_triangles;
     mesh_vertex *vertices;
+    float *bulges;     /* By triangle: about how far it stands from the patch as that began, squared. */
     quadric *features; /* By vertex: planes across open edges and seams. NULL when there are none. */
     uint32_t *corners, *spare_corners, corner_count, corner_capacity;
     spatial_item *nearby; /* The vertices in compact runs, once a loose part has been tried. */

@@ -6,9 +6,9 @@
 #include "build/split.h"
 #include "build/stages.h"
 
-/* Half of a dense mesh has little more error than a quarter, and is wanted only where triangles are large on screen and
- * cheap to draw. So the first step is longer, which saves a quarter of the file. */
-#define FIRST_SHARE 0.25
+/* Half of a dense mesh has little more error than a fifth, and is wanted only where triangles are large on screen and
+ * cheap to draw. So the first step is longer, which saves a third of the file. */
+#define FIRST_SHARE 0.2
 enum { LEAST_DENSE_TRIANGLES = 4096, MOST_CELL_TRIANGLES = 16384 };
 
 typedef struct first_level {

@@ -62,18 +62,21 @@ int cell_vertex_normals(const open_cell *opened, uint32_t vertex, int32_t normal
     const uint32_t *corners = opened->corners + opened->first_corners[vertex];
     uint32_t count = opened->first_corners[vertex + 1] - opened->first_corners[vertex];
     vec4 sum = {0}, sums[MAX_SECTORS];
-    float least = 0;
+    float least = 1;
     for (uint32_t i = 0; i < count; i++)
         sum += opened->face_normals[corner_triangle(corners[i])];
     vec4 mean = vec_unit(sum * IN_RANGE);
     for (uint32_t i = 0; i < count; i++) {
         vec4 normal = opened->face_normals[corner_triangle(corners[i])];
-        least = MIN(least, vec_dot(normal, mean) - SMOOTH_COSINE * vec_length(normal));
+        float cosine = vec_dot(normal, mean) / (vec_length(normal) + 1e-20f);
+        least = MIN(least, cosine);
     }
-    int sector_count = least >= 0 ? 1 : find_sectors(opened, corners, count, sums, sectors);
+    int sector_count = least >= SMOOTH_COSINE ? 1 : find_sectors(opened, corners, count, sums, sectors);
     for (int sector = 0; sector < sector_count && sector_count > 1; sector++)
         normals[sector] = normal_pack(sums[sector]);
     if (sector_count > 1) return sector_count;
-    normals[0] = normal_pack(sum);
+    /* A normal on the rim cannot be predicted from one cell's triangles, so its bits count. */
+    normals[0] = is_on_rim(opened->roles[vertex]) && least < CURVED_COSINE ? normal_coarsened(normal_pack(sum))
+                                                                           : normal_pack(sum);
     return 1;
 }

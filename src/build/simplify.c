@@ -3,7 +3,7 @@
 #include "build/collapse.h"
 
 /* A quadric's mean squared distance, times this, is about the squared worst one. */
-#define WORST_OVER_MEAN 1.5f
+#define WORST_OVER_MEAN 4.5f
 /* On flat ground, where nothing else tells edges apart, the short ones go first. */
 #define LENGTH_WEIGHT 1e-6f
 #define NO_ENTRY UINT32_MAX

@@ -8,13 +8,10 @@
 
 /* A difference in normal or colour over an area counts as an error of the area's width, times the difference, times
  * a weight. However stark the difference, it counts as no more than a share of that width. */
-#define NORMAL_WEIGHT tune[0]
-#define NORMAL_SHARE tune[1]
+#define NORMAL_WEIGHT 0.3f
+#define NORMAL_SHARE 0.1f
 #define COLOR_WEIGHT 1.5f
-#define COLOR_SHARE 0.4f
-extern float tune[8];
-/* Where normals turn by more than this from corner to corner, their last bits are not worth storing. */
-#define CURVED_COSINE 0.999f
+#define COLOR_SHARE 0.7f
 /* How many of its own widths a triangle's variation is trusted for. UVs are linear far more often than the rest. */
 #define NORMAL_REACH 0.5f
 #define COLOR_REACH 2.0f

@@ -15,6 +15,7 @@ typedef struct channel_form {
 static const channel_form forms[CHANNEL_COUNT] = {
     [CHANNEL_CLUSTERS] = {.part = SCREE_PART_TRIANGLES},
     [CHANNEL_STEPS] = {SCREE_PART_TRIANGLES, STEP_KINDS, 3},
+    [CHANNEL_BORDER_PLACES] = {.part = SCREE_PART_TRIANGLES},
     [CHANNEL_VERTEX_AGES] = {.part = SCREE_PART_TRIANGLES},
     [CHANNEL_WEDGES] = {.part = SCREE_PART_TRIANGLES},
     [CHANNEL_SIDEWAYS] = {.part = SCREE_PART_POSITIONS},

@@ -13,6 +13,7 @@
 typedef enum channel_id {
     CHANNEL_CLUSTERS,
     CHANNEL_STEPS,
+    CHANNEL_BORDER_PLACES,
     CHANNEL_VERTEX_AGES,
     CHANNEL_WEDGES,
     CHANNEL_SIDEWAYS,
@@ -66,7 +67,7 @@ CODER uint32_t code_bits(channel *stream, bool encoding, uint32_t value, int cou
  * symbol for its length and more bits. */
 CODER uint32_t code_number(channel *stream, bool encoding, uint32_t number)
 {
-    int shift = 31 - __builtin_clz(stream->scale >> 7 | 1);
+    int shift = 31 - __builtin_clz(stream->scale >> 8 | 1);
     uint32_t high = number >> shift;
     uint32_t symbol = code_symbol(
         stream, encoding, high < DIRECT_SYMBOLS ? high : DIRECT_SYMBOLS + 31 - (uint32_t)__builtin_clz(high | 1));

@@ -50,6 +50,8 @@ vec4 normal_unpack(int32_t word);
 
 /* Normals are within about 0.1 degrees. Those on a coarser lattice, within about 0.8, take fewer bits to store. */
 enum { COARSE_NORMAL_SHIFT = 3 };
+/* Where normals turn by more than this around a vertex, their last bits are not worth storing. */
+#define CURVED_COSINE 0.999f
 static inline int32_t normal_coarsened(int32_t word)
 {
     uint32_t half = 1 << COARSE_NORMAL_SHIFT >> 1, keep = 0xffff & (0 - 2 * half);

@@ -7,6 +7,8 @@
 
 #define NO_VERTEX UINT32_MAX
 
+enum { BORDER_PLACES = 32 };
+
 typedef enum step { STEP_NEW, STEP_RIGHT, STEP_LEFT, STEP_NAMED, STEP_NONE } step;
 
 /* The latest two open edges that leave a vertex, and that reach it: the corners that they start at. */
@@ -20,7 +22,7 @@ typedef struct walker {
     vertex_border *borders;
     bool *closed; /* By corner: the edge that starts there has a triangle on its other side. */
     uint32_t vertex_count, triangle_count;
-    channel steps, ages;
+    channel steps, reaches, ages;
     bool malformed;
 
     /* For encoding. */
@@ -84,6 +86,26 @@ CODER uint32_t code_named(walker *walk, bool encoding, uint32_t vertex)
     uint32_t age = code_number(&walk->ages, encoding, vertex == NO_VERTEX ? 0 : walk->vertex_count - vertex);
     walk->malformed |= age > walk->vertex_count;
     return age == 0 || walk->malformed ? new_vertex(walk) : walk->vertex_count - age;
+}
+
+/* A vertex that the border reaches again is mostly a few steps along it, one way or the other. Where the border
+ * touches itself, the way may start with a vertex's second open edge. */
+CODER uint32_t code_farther(walker *walk, bool encoding, uint32_t from, uint32_t to, uint32_t vertex)
+{
+    uint32_t wanted = encoding ? 0 : code_symbol(&walk->reaches, false, 0), ends[2] = {from, to}, place = 0;
+    for (; place < BORDER_PLACES && (encoding || wanted < BORDER_PLACES); place++) {
+        const vertex_border *border = &walk->borders[ends[place & 1]];
+        int second = !(place & 2);
+        uint32_t next =
+            place & 1 ? edge_end(walk, border->leaving[second]) : edge_start(walk, border->reaching[second]);
+        if (encoding ? next == vertex : place == wanted) {
+            if (encoding) code_symbol(&walk->reaches, true, place);
+            return next;
+        }
+        if (!second && next != NO_VERTEX) ends[place & 1] = next;
+    }
+    if (encoding) code_symbol(&walk->reaches, true, BORDER_PLACES);
+    return code_named(walk, encoding, vertex);
 }
 
 /* Takes the cluster's triangle `own` as the page's next, starting from `place`. Gives its vertices' entries. */
@@ -151,7 +173,7 @@ CODER uint32_t code_step(walker *walk, bool encoding, uint32_t first, uint32_t g
     kind = (step)code_symbol(&walk->steps, encoding, kind);
     if (kind == STEP_NONE) return 0;
     tip = kind == STEP_NEW     ? new_vertex(walk)
-          : kind == STEP_NAMED ? code_named(walk, encoding, tip)
+          : kind == STEP_NAMED ? code_farther(walk, encoding, from, to, tip)
           : kind == STEP_RIGHT ? right
                                : left;
     if (encoding) *entries[2] = tip;
@@ -205,6 +227,7 @@ bool code_triangles(page_coding *page)
     page->opposites = arena_array(memory, uint32_t, count);
     if (given) {
         channel_reserve(page->codec, CHANNEL_STEPS, 3 * count);
+        channel_reserve(page->codec, CHANNEL_BORDER_PLACES, count);
         channel_reserve(page->codec, CHANNEL_VERTEX_AGES, 3 * count);
         page->given_corners = arena_array(memory, uint32_t, count);
         walk.order = given->order;
@@ -215,6 +238,7 @@ bool code_triangles(page_coding *page)
     if (memory->failed) return false;
     if (given) memset(walk.numbers, 0xff, given->mesh->vertex_count * sizeof *walk.numbers);
     memset(walk.triangles, 0xff, sizeof *walk.triangles);
+    walk.reaches = page->codec->channels[CHANNEL_BORDER_PLACES];
     walk.steps = page->codec->channels[CHANNEL_STEPS], walk.ages = page->codec->channels[CHANNEL_VERTEX_AGES];
 
     for (const page_cluster *cluster = page->clusters; cluster < page->clusters + page->cluster_count; cluster++) {
@@ -228,6 +252,7 @@ bool code_triangles(page_coding *page)
         walk.order += cluster->triangle_count;
     }
     page->codec->channels[CHANNEL_STEPS] = walk.steps, page->codec->channels[CHANNEL_VERTEX_AGES] = walk.ages;
+    page->codec->channels[CHANNEL_BORDER_PLACES] = walk.reaches;
     page->mesh.triangles = walk.triangles + 1;
     page->mesh.vertex_count = walk.vertex_count;
     page->given_vertices = walk.numbers;

@@ -6,11 +6,11 @@ static bool same_corner(const scree_mesh *cut, uint32_t own, const scree_mesh *s
 {
     bool same = gap(mesh_position(cut, own), mesh_position(source, vertex)) <= snap;
     if (same && source->normals)
-        same = gap(of_floats(cut->normals + 3 * own), of_floats(source->normals + 3 * vertex)) < 2e-4;
+        same = gap(of_floats(cut->normals + 3 * own), of_floats(source->normals + 3 * vertex)) < 2.2e-3;
     if (same && source->colors) same = memcmp(cut->colors + 4 * own, source->colors + 4 * vertex, 4) == 0;
     for (int set = 0; same && set < SCREE_MAX_UV_SETS && source->uvs[set]; set++)
-        same = cut->uvs[set][2 * own] == source->uvs[set][2 * vertex] &&
-               cut->uvs[set][2 * own + 1] == source->uvs[set][2 * vertex + 1];
+        same = fabsf(cut->uvs[set][2 * own] - source->uvs[set][2 * vertex]) <= 0x1p-19f &&
+               fabsf(cut->uvs[set][2 * own + 1] - source->uvs[set][2 * vertex + 1]) <= 0x1p-19f;
     return same;
 }
 

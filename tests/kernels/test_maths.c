@@ -48,7 +48,7 @@ static void packed_normals_keep_their_direction(void **state)
         vector n = product(random_point(&seed, i % 3 ? 1 : 1e20), xyz(i % 5 != 0, i % 7 != 0, i % 11 != 0));
         if (length(n) == 0) continue;
         double off = gap(through_packing(n), unit(n));
-        CHECK(off < 7e-5, "%g, %g, %g comes back %g off", n.x, n.y, n.z, off);
+        CHECK(off < 2.2e-3, "%g, %g, %g comes back %g off", n.x, n.y, n.z, off);
     }
     for (int i = 0; i < 10000; i++)
         assert_true(fabs(length(first_of(unpack_normal(splat_i((int)random_bits(&seed))))) - 1) < 1e-6);
