@@ -24,15 +24,6 @@ typedef struct entry {
     cache_path files[CACHE_KINDS];
 } entry;
 
-static scree_status build_uncached(const request *asked, scree_asset **out, scree_error *error)
-{
-    scree_mesh *mesh;
-    TRY(scree_mesh_read(asked->context, asked->path, &mesh, error));
-    scree_status status = scree_asset_build(asked->context, mesh, &asked->options, out, error);
-    scree_mesh_destroy(mesh);
-    return status;
-}
-
 /* Failures that are not the cache's own, and that the caller must hear of. */
 static bool is_fatal(scree_status status) { return status == SCREE_ERROR_MEMORY || status == SCREE_ERROR_CANCELLED; }
 
@@ -199,7 +190,7 @@ static scree_status build_and_keep(const request *asked, scree_asset **out, scre
 {
     journal notes;
     journal_open(asked->context, &notes);
-    scree_status status = build_uncached(asked, out, error);
+    scree_status status = scree_asset_build_file(asked->context, asked->path, &asked->options, out, error);
     journal_close(asked->context, &notes);
 
     scree_error cause = {SCREE_OK, ""};
@@ -216,13 +207,13 @@ scree_status cache_build(scree_context *context, const char *path, const scree_b
 {
     *out = NULL;
     request asked = {.context = context, .path = path, .options = options ? *options : scree_build_options_default()};
-    if (!context->cache_folder[0]) return build_uncached(&asked, out, error);
+    if (!context->cache_folder[0]) return scree_asset_build_file(context, path, options, out, error);
     scree_error cause = {SCREE_OK, ""};
     cache_path folder = cache_folder_of(context);
     if (!folder_make_private(folder.text)) {
         error_describe(&cause, SCREE_ERROR_IO, "%s: cannot make a private folder there", folder.text);
         log_unusable(&asked, cause.message);
-        return build_uncached(&asked, out, error);
+        return scree_asset_build_file(context, path, options, out, error);
     }
 
     TRY(fingerprint_mesh(&asked, &asked.mesh, error));
