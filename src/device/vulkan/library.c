@@ -11,6 +11,23 @@
 
 enum { MAX_ADAPTERS = SCREE_MAX_DEVICES - 1, MAX_QUEUE_FAMILIES = 16 };
 
+#if SCREE_SANITIZED
+#include <dlfcn.h>
+#include <sanitizer/lsan_interface.h>
+
+/* The loader unloads drivers and layers with each instance. What their globals still hold would then count as leaked,
+ * from addresses that no suppression can name without hiding our own leaks too. So they stay loaded. */
+__attribute__((visibility("default"))) int dlclose(void *library)
+{
+    (void)library;
+    return 0;
+}
+
+/* What truly leaks is C++, of which Scree has none. Those stacks end in libstdc++, for want of frame pointers. */
+__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void) { return "leak:libstdc++.so"; }
+__attribute__((visibility("default"))) const char *__lsan_default_options(void) { return "print_suppressions=0"; }
+#endif
+
 scree_status vulkan_failure(VkResult result, const char *device_name, const char *action, scree_error *error)
 {
     switch (result) {
