@@ -3,23 +3,48 @@
 #include "terminal.h"
 #include "text.h"
 
+static const char *const part_names[SCREE_PART_COUNT] = {"triangles", "positions", "normals",
+                                                         "colors",    "uvs",       "materials"};
+
+static void sum_levels(const scree_asset_info *info, uint64_t bytes[SCREE_PART_COUNT])
+{
+    for (int part = 0; part < SCREE_PART_COUNT; part++) {
+        bytes[part] = 0;
+        for (uint32_t i = 0; i < info->level_count; i++)
+            bytes[part] += info->levels[i].bytes[part];
+    }
+}
+
+static json_t *parts_json(const uint64_t bytes[SCREE_PART_COUNT])
+{
+    json_t *parts = json_object();
+    for (int part = 0; part < SCREE_PART_COUNT; part++)
+        json_object_set_new(parts, part_names[part], json_integer((json_int_t)bytes[part]));
+    return parts;
+}
+
 static json_t *levels_json(const scree_asset_info *info)
 {
     json_t *levels = json_array();
     for (const scree_level_info *level = info->levels; level < info->levels + info->level_count; level++)
-        json_array_append_new(levels, json_pack("{sI sI sI sf}", "triangles", (json_int_t)level->triangles, "clusters",
-                                                (json_int_t)level->clusters, "groups", (json_int_t)level->groups,
-                                                "distance", level->distance));
+        json_array_append_new(levels,
+                              json_pack("{sI sI sI sf so}", "triangles", (json_int_t)level->triangles, "clusters",
+                                        (json_int_t)level->clusters, "groups", (json_int_t)level->groups, "distance",
+                                        level->distance, "bytes", parts_json(level->bytes)));
     return levels;
 }
 
 json_t *asset_report_json(const char *path, const scree_asset_info *info)
 {
     const double *low = info->bounds[0], *high = info->bounds[1];
+    uint64_t totals[SCREE_PART_COUNT];
+    sum_levels(info, totals);
     json_t *report = json_object();
     json_object_set_new(report, "file", json_file_name(path));
     json_object_set_new(report, "format_version", json_integer(info->format_version));
     json_object_set_new(report, "file_bytes", json_integer((json_int_t)info->file_bytes));
+    json_object_set_new(report, "table_bytes", json_integer((json_int_t)info->table_bytes));
+    json_object_set_new(report, "bytes", parts_json(totals));
     json_object_set_new(report, "triangles", json_integer((json_int_t)info->triangles));
     json_object_set_new(report, "dropped_triangles", json_integer((json_int_t)info->dropped_triangles));
     json_object_set_new(report, "bounds", json_pack("[[fff][fff]]", low[0], low[1], low[2], high[0], high[1], high[2]));
@@ -44,6 +69,34 @@ static void print_levels(const scree_asset_info *info)
     }
 }
 
+/* Ends a row. Parts that the asset lacks, by `totals`, get no column. */
+static void print_parts(const uint64_t bytes[SCREE_PART_COUNT], const uint64_t totals[SCREE_PART_COUNT])
+{
+    uint64_t sum = 0;
+    for (int part = 0; part < SCREE_PART_COUNT; part++) {
+        if (totals[part]) printf(" %11s", phrase_bytes(bytes[part]).text);
+        sum += bytes[part];
+    }
+    printf(" %11s\n", phrase_bytes(sum).text);
+}
+
+static void print_sizes(const scree_asset_info *info)
+{
+    uint64_t totals[SCREE_PART_COUNT];
+    sum_levels(info, totals);
+    printf("\nlevel");
+    for (int part = 0; part < SCREE_PART_COUNT; part++)
+        if (totals[part]) printf(" %11s", part_names[part]);
+    printf(" %11s\n", "all");
+    for (uint32_t i = 0; i < info->level_count; i++) {
+        printf("%5u", i);
+        print_parts(info->levels[i].bytes, totals);
+    }
+    printf("%5s", "all");
+    print_parts(totals, totals);
+    printf("\nThe header and the hierarchy take another %s.\n", phrase_bytes(info->table_bytes).text);
+}
+
 void asset_report_print(const char *path, const scree_asset_info *info)
 {
     const double *low = info->bounds[0], *high = info->bounds[1];
@@ -62,4 +115,5 @@ void asset_report_print(const char *path, const scree_asset_info *info)
     printf("clusters    %s\n", phrase_count(info->clusters).text);
     printf("groups      %s\n", phrase_count(info->groups).text);
     print_levels(info);
+    print_sizes(info);
 }

@@ -91,6 +91,14 @@ scree_status destination_check(const request *asked, const char *const paths[OUT
     return SCREE_OK;
 }
 
+scree_status destination_prepare_asset(request *asked, scree_error *error)
+{
+    const char *path = asked->outputs[OUTPUT_MAIN];
+    memcpy(asked->default_scratch, folder_of(path).text, sizeof asked->default_scratch);
+    TRY(destination_check(asked, asked->outputs, error));
+    return destination_check_extension("-o", path, (const char *[]){".scree", NULL}, error);
+}
+
 bool destination_is_numbered(const char *pattern) { return strstr(pattern, FRAME_OPENING) != NULL; }
 
 /* Reads the "}" or ":4}" after FRAME_OPENING. Returns the text that follows, or NULL when it is neither. */

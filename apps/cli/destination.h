@@ -22,6 +22,10 @@ scree_status destination_check_extension(const char *flag, const char *path, con
  * inputs nor another of `paths`. */
 scree_status destination_check(const request *asked, const char *const paths[OUTPUT_SLOTS], scree_error *error);
 
+/* Checks a main output that is a .scree file, and makes its folder the default for scratch files: there is room there
+ * for the result, so probably for the work. */
+scree_status destination_prepare_asset(request *asked, scree_error *error);
+
 /* Whether `pattern` holds {frame} or {frame:DIGITS}. */
 bool destination_is_numbered(const char *pattern);
 scree_status destination_for_frame(const char *pattern, size_t frame, file_name *out, scree_error *error);

@@ -20,6 +20,9 @@ static const char *const large_triangle_names[] = {"auto", "hardware", "compute"
 static const char *const sky_names[] = {"none", NULL};
 
 static const value_kind path = {.read = read_path, .expected = "a file name"};
+static const value_kind folder = {.read = read_path, .expected = "a folder's name"};
+static const value_kind bytes = {
+    .read = read_bytes, .expected = "a size with a unit, such as 256M or 1.5G", .least = 1, .most = 1e18};
 static const value_kind point = {.read = read_point, .expected = "three numbers, as in 1,2.5,-3"};
 static const value_kind direction = {.read = read_direction, .expected = "three numbers that are not all 0, or none"};
 static const value_kind axis = {.read = read_axis, .expected = "an axis: +X, -X, +Y, -Y, +Z or -Z"};
@@ -52,6 +55,13 @@ const flag flags[] = {
      .help = "The .scree file to write. Default: INPUT's base name + .scree"},
     {FLAGS_BUILD, "--precision", "STEP", &step, INTO(precision),
      .help = "Position grid step, in the mesh's units. Default: chosen from the mesh"},
+
+    {FLAGS_TRIM, "--output", "FILE", &path, INTO(outputs[OUTPUT_MAIN]), .short_name = "-o",
+     .help = "The .scree file to write. Required"},
+    {FLAGS_TRIM, "--size", "SIZE", &bytes, INTO(trim_bytes), .help = "The most that the file may take, such as 20M"},
+    {FLAGS_TRIM, "--error", "DISTANCE", &distance, INTO(cut_error),
+     .help = "Keep only what is needed to stay within this distance of the source"},
+    {FLAGS_TRIM, "--triangles", "N", &triangles, INTO(cut_triangles), .help = "The most triangles at full detail"},
 
     {FLAGS_EXPORT, "--output", "FILE", &path, INTO(outputs[OUTPUT_MAIN]), .short_name = "-o",
      .help = "The .ply file to write. Required"},
@@ -110,6 +120,13 @@ const flag flags[] = {
     {FLAGS_GENERAL, "--threads", "N", &threads, INTO(threads), .help = "Default: one per core. Never changes a result"},
     {FLAGS_GENERAL, "--instructions", "SET", &instructions, INTO(instructions),
      .help = "Default auto: the widest vectors that the processor has"},
+    {FLAGS_GENERAL, "--memory", "SIZE", &bytes, INTO(memory_bytes),
+     .help = "A cap on peak memory, such as 256M or 2G. Default: half of what is free"},
+    {FLAGS_GENERAL, "--scratch", "FOLDER", &folder, INTO(scratch),
+     .help = "For work past the cap. Default: beside a .scree output, else $TMPDIR or /var/tmp"},
+    {FLAGS_GENERAL, "--cache-size", "SIZE", &bytes, INTO(cache_bytes),
+     .help = "The most that meshes built on the way take in the cache. Default 8G"},
+    {FLAGS_GENERAL, "--no-cache", NULL, NULL, INTO(no_cache), .help = "Neither read nor write the cache"},
     {FLAGS_GENERAL, "--json", NULL, NULL, INTO(json), .help = "Print the result as one JSON object"},
     {0},
 };
@@ -118,6 +135,7 @@ const char *flag_group_title(flag_group group)
 {
     switch (group) {
     case FLAGS_BUILD: return "Building";
+    case FLAGS_TRIM: return "Limits";
     case FLAGS_EXPORT: return "The cut";
     case FLAGS_BENCH: return "Timing";
     case FLAGS_INSTANCES: return "Scene";

@@ -9,13 +9,14 @@
 /* A command takes whole groups. */
 typedef enum flag_group {
     FLAGS_BUILD = 1 << 0,
-    FLAGS_EXPORT = 1 << 1,
-    FLAGS_BENCH = 1 << 2,
-    FLAGS_INSTANCES = 1 << 3,
-    FLAGS_PICTURES = 1 << 4,
-    FLAGS_CAMERA = 1 << 5,
-    FLAGS_DRAWING = 1 << 6,
-    FLAGS_GENERAL = 1 << 7,
+    FLAGS_TRIM = 1 << 1,
+    FLAGS_EXPORT = 1 << 2,
+    FLAGS_BENCH = 1 << 3,
+    FLAGS_INSTANCES = 1 << 4,
+    FLAGS_PICTURES = 1 << 5,
+    FLAGS_CAMERA = 1 << 6,
+    FLAGS_DRAWING = 1 << 7,
+    FLAGS_GENERAL = 1 << 8,
 } flag_group;
 
 typedef struct flag {

@@ -30,6 +30,8 @@ json_t *frame_report_json(const shot *take, const scree_frame_stats *stats)
     json_object_set_new(report, "instructions", json_string(instructions_of(take)));
     json_object_set_new(report, "pass_ms", passes);
     json_object_set_new(report, "work", work);
+    json_object_set_new(report, "pages_pending", json_integer(stats->pages_pending));
+    json_object_set_new(report, "coarsening", json_real(stats->coarsening));
     return report;
 }
 
@@ -52,4 +54,7 @@ void frame_report_print_costs(const scree_frame_stats *stats)
     printf("\n%-24s%14s\n", "work", "median");
     for (scree_work kind = 0; kind < SCREE_WORK_COUNT; kind++)
         printf("  %-22s%14s\n", scree_work_name(kind), phrase_count(stats->work[kind]).text);
+    printf("\n%-24s%14s\n", "streaming", "worst");
+    printf("  %-22s%14s\n", "pages_pending", phrase_count(stats->pages_pending).text);
+    printf("  %-22s%14.2f\n", "coarsening", stats->coarsening);
 }

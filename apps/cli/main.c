@@ -1,6 +1,7 @@
 #include "arguments.h"
 #include "failure.h"
 #include "help.h"
+#include "resources.h"
 #include "terminal.h"
 
 #include <errno.h>
@@ -24,9 +25,7 @@ static int report_usage(const command *verb, const scree_error *error)
 
 static scree_status run_in_context(const command *verb, const request *asked, scree_error *error)
 {
-    scree_context_options options = scree_context_options_default();
-    options.threads = (uint32_t)asked->threads;
-    options.instructions = (scree_instructions)asked->instructions.index;
+    scree_context_options options = resources_options(asked);
     options.hooks = terminal_open();
 
     scree_context *context;
@@ -42,6 +41,7 @@ static int run_command(const command *verb, char *const *words)
     scree_error error;
     scree_status status = arguments_read(verb, words, &asked, &error);
     if (status == SCREE_OK && verb->prepare) status = verb->prepare(&asked, &error);
+    if (status == SCREE_OK) status = resources_check(&asked, &error);
     if (status == SCREE_ERROR_ARGUMENT) return report_usage(verb, &error);
 
     if (status == SCREE_OK) status = run_in_context(verb, &asked, &error);

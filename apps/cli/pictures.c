@@ -1,5 +1,6 @@
 #include "pictures.h"
 
+#include "camera.h"
 #include "destination.h"
 #include "failure.h"
 #include "preview.h"
@@ -50,33 +51,51 @@ scree_status pictures_check(const request *asked, size_t frame, scree_error *err
     return destination_check(asked, paths, error);
 }
 
-/* `bytes` is NULL for a format that takes the samples as they are. */
-static scree_status read_pixels(const shot *take, const picture_kind *kind, size_t pixel_count, void *samples,
-                                uint8_t *bytes, scree_error *error)
+/* A picture's buffer holds the renderer's samples, the bytes of a format that cannot take those, or both. */
+typedef struct buffer_layout {
+    size_t pixel_count, sample_bytes, painted_bytes;
+} buffer_layout;
+
+static buffer_layout lay_out(const picture_kind *kind, const char *path, const scree_view *view)
 {
-    if (bytes && !kind->preview) return scree_renderer_read(take->renderer, 0, SCREE_OUTPUT_DISPLAY, bytes, error);
-    TRY(scree_renderer_read(take->renderer, 0, kind->output, samples, error));
-    if (bytes) kind->preview(samples, pixel_count, bytes);
-    return SCREE_OK;
+    scree_image_format format = scree_image_format_of(path);
+    bool painted = format == SCREE_IMAGE_PNG || format == SCREE_IMAGE_JPEG;
+    size_t pixel_count = (size_t)view->width * view->height, sample_count = pixel_count * kind->channels;
+    return (buffer_layout){pixel_count, painted && !kind->preview ? 0 : sample_count * sizeof(float),
+                           painted ? sample_count : 0};
+}
+
+uint64_t pictures_bytes(const request *asked)
+{
+    scree_view view = scree_view_default();
+    camera_apply_settings(asked, &view);
+    size_t most = 0;
+    for (int slot = 0; slot < OUTPUT_SLOTS; slot++) {
+        if (!asked->outputs[slot]) continue;
+        buffer_layout layout = lay_out(&kinds[slot], asked->outputs[slot], &view);
+        if (layout.sample_bytes + layout.painted_bytes > most) most = layout.sample_bytes + layout.painted_bytes;
+    }
+    return most;
 }
 
 static scree_status write_picture(const shot *take, const picture_kind *kind, const char *path, scree_error *error)
 {
     const scree_view *view = take->path.views;
-    size_t pixel_count = (size_t)view->width * view->height, sample_count = pixel_count * kind->channels;
-    float *samples = malloc(sample_count * (sizeof(float) + sizeof(uint8_t)));
-    if (!samples) return FAIL_MEMORY(error);
+    buffer_layout layout = lay_out(kind, path, view);
+    void *buffer = malloc(layout.sample_bytes + layout.painted_bytes);
+    if (!buffer) return FAIL_MEMORY(error);
 
-    scree_image image = {view->width, view->height, kind->channels, kind->type, samples};
-    scree_image_format format = scree_image_format_of(path);
-    uint8_t *bytes = NULL;
-    if (format == SCREE_IMAGE_PNG || format == SCREE_IMAGE_JPEG) {
-        image.pixels = bytes = (uint8_t *)(samples + sample_count);
+    scree_image image = {view->width, view->height, kind->channels, kind->type, buffer};
+    scree_output output = layout.sample_bytes ? kind->output : SCREE_OUTPUT_DISPLAY;
+    scree_status status = scree_renderer_read(take->renderer, 0, output, buffer, error);
+    if (status == SCREE_OK && layout.painted_bytes) {
+        uint8_t *painted = (uint8_t *)buffer + layout.sample_bytes;
+        if (kind->preview) kind->preview(buffer, layout.pixel_count, painted);
+        image.pixels = painted;
         image.type = SCREE_SAMPLE_UINT8;
     }
-    scree_status status = read_pixels(take, kind, pixel_count, samples, bytes, error);
     if (status == SCREE_OK) status = scree_image_write(take->context, &image, path, error);
-    free(samples);
+    free(buffer);
     return status;
 }
 

@@ -9,6 +9,9 @@ bool pictures_any(const request *asked);
 /* Whether any name holds {frame}. */
 bool pictures_numbered(const request *asked);
 
+/* The most memory that writing them takes, besides the library's. */
+uint64_t pictures_bytes(const request *asked);
+
 /* Checks the extensions and the destinations of one frame's files. */
 scree_status pictures_check(const request *asked, size_t frame, scree_error *error);
 

@@ -36,10 +36,17 @@ typedef struct request {
     optional_choice device, large_triangles;
     uint64_t gpu;
 
+    uint64_t memory_bytes;
+    uint64_t picture_bytes; /* What the tool itself needs of that. */
+    const char *scratch;
+    char default_scratch[PATH_MAX];
+    bool no_cache;
+    uint64_t cache_bytes;
+
     optional_number precision;
 
     optional_number cut_error;
-    uint64_t cut_triangles;
+    uint64_t cut_triangles, trim_bytes;
     bool positions_only;
 
     const char *instances;

@@ -31,6 +31,7 @@ scree_status shot_prepare(request *asked, scree_error *error)
     TRY(camera_check(asked, error));
     TRY(pictures_check(asked, 0, error));
     TRY(settle_stage(asked, error));
+    asked->picture_bytes = pictures_bytes(asked);
     /* The instances are read only after the mesh has been built, which can take long. */
     if (asked->instances && access(asked->instances, R_OK) != 0)
         return FAIL(error, SCREE_ERROR_IO, "%s: %s", asked->instances, strerror(errno));

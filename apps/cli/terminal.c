@@ -1,6 +1,8 @@
 #include "terminal.h"
 
 #include "failure.h"
+#include "stopwatch.h"
+#include "text.h"
 
 #include <math.h>
 #include <signal.h>
@@ -16,6 +18,12 @@ static atomic_int interrupting_signal;
 static bool on_terminal;
 static bool stepping;
 static char progress_line[80]; /* What the terminal shows now. */
+
+static struct {
+    char name[32];
+    stopwatch start;
+    double first_fraction, fraction;
+} current_stage;
 
 static void note_signal(int number) { interrupting_signal = number; }
 
@@ -34,6 +42,19 @@ static void catch_signal(int number)
     if (inherited.sa_handler != SIG_IGN) sigaction(number, &action, NULL);
 }
 
+/* At the stage's mean pace so far. Negative until there is enough to go by. */
+static double seconds_left(const char *stage, double fraction)
+{
+    if (strncmp(stage, current_stage.name, sizeof current_stage.name - 1) != 0 || fraction < current_stage.fraction) {
+        snprintf(current_stage.name, sizeof current_stage.name, "%s", stage);
+        current_stage.start = stopwatch_start();
+        current_stage.first_fraction = fraction;
+    }
+    current_stage.fraction = fraction;
+    double seconds = stopwatch_ms(current_stage.start) / 1000, done = fraction - current_stage.first_fraction;
+    return seconds >= 1 && done >= 0.002 ? seconds * (1 - fraction) / done : -1;
+}
+
 static void show_progress(const char *stage, double fraction)
 {
     static const char bar[] = "########################";
@@ -42,8 +63,10 @@ static void show_progress(const char *stage, double fraction)
 
     fraction = fmin(fmax(fraction, 0), 1);
     char line[sizeof progress_line];
-    snprintf(line, sizeof line, "[%-*.*s] %3d%% %.40s", width, (int)(fraction * width), bar, (int)(fraction * 100),
-             stage);
+    double left = seconds_left(stage, fraction);
+    int length = snprintf(line, sizeof line, "[%-*.*s] %3d%% %s", width, (int)(fraction * width), bar,
+                          (int)(fraction * 100), current_stage.name);
+    if (left > 0) snprintf(line + length, sizeof line - (size_t)length, ", %.16s left", phrase_duration(left).text);
     if (strcmp(line, progress_line) == 0) return;
     memcpy(progress_line, line, sizeof line);
     fprintf(stderr, ERASE_LINE "%s", line);

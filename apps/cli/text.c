@@ -1,6 +1,7 @@
 #include "text.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -26,6 +27,19 @@ phrase phrase_bytes(uint64_t bytes)
         amount /= 1000;
     phrase result;
     snprintf(result.text, sizeof result.text, "%.*f %s", unit > 0, amount, units[unit]);
+    return result;
+}
+
+phrase phrase_duration(double seconds)
+{
+    long whole = lrint(ceil(seconds)), minutes = whole / 60;
+    phrase result;
+    if (minutes == 0)
+        snprintf(result.text, sizeof result.text, "%ld s", whole);
+    else if (minutes < 60)
+        snprintf(result.text, sizeof result.text, "%ld min %ld s", minutes, whole % 60);
+    else
+        snprintf(result.text, sizeof result.text, "%ld h %ld min", minutes / 60, minutes % 60);
     return result;
 }
 

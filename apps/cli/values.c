@@ -50,6 +50,23 @@ bool read_count(const value_kind *kind, const char *text, void *field)
     return true;
 }
 
+bool read_bytes(const value_kind *kind, const char *text, void *field)
+{
+    static const char prefixes[] = "kmgt";
+    /* Without a unit, anything less was probably meant as megabytes. */
+    const double least_bare_bytes = 1 << 20;
+
+    char *unit;
+    double number = strtod(text, &unit);
+    const char *prefix = memchr(prefixes, tolower((unsigned char)unit[0]), strlen(prefixes));
+    bool known = prefix ? !unit[1] || strcasecmp(unit + 1, "b") == 0 || strcasecmp(unit + 1, "ib") == 0
+                        : strcasecmp(unit, "b") == 0 || (!unit[0] && number >= least_bare_bytes);
+    if (prefix) number = ldexp(number, 10 * (int)(prefix - prefixes + 1));
+    if (!known || !in_range(kind, number)) return false;
+    *(uint64_t *)field = (uint64_t)number;
+    return true;
+}
+
 bool read_choice(const value_kind *kind, const char *text, void *field)
 {
     for (unsigned i = 0; kind->choices[i]; i++) {

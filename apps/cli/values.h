@@ -19,6 +19,7 @@ struct value_kind {
 value_reader read_path;       /* const char * */
 value_reader read_number;     /* optional_number */
 value_reader read_count;      /* uint64_t */
+value_reader read_bytes;      /* uint64_t, from 256M, 2g or 1.5GiB */
 value_reader read_choice;     /* optional_choice */
 value_reader read_point;      /* optional_vector, from X,Y,Z */
 value_reader read_direction;  /* optional_vector, from X,Y,Z or none */

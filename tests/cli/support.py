@@ -2,10 +2,12 @@
 
 import json
 import os
+import resource
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 
@@ -47,14 +49,28 @@ def translations(*offsets):
     return np.array([np.column_stack([np.eye(3), offset]) for offset in offsets])
 
 
+def limit_file_size(size):
+    """For `preexec_fn`: stands in for a full disk."""
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+
 class ToolTest(unittest.TestCase):
-    """Each test starts in a folder that holds square.ply and torus.ply."""
+    """Each test starts in a folder that holds square.ply and torus.ply, with a home and a cache of its own."""
 
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.addCleanup(os.chdir, os.getcwd())
-        os.chdir(folder.name)
+        self.home, self.cache, working = (Path(folder.name, name) for name in ("home", "cache", "working"))
+        self.home.mkdir()
+        working.mkdir()
+        os.chdir(working)
+        # Anything left in the folder for temporary files then shows among the test's files.
+        environment = mock.patch.dict(
+            os.environ, HOME=str(self.home), XDG_CACHE_HOME=str(self.cache), TMPDIR=str(working)
+        )
+        environment.start()
+        self.addCleanup(environment.stop)
         write_ply("square.ply", *square())
         write_ply("torus.ply", *torus())
 
@@ -67,6 +83,10 @@ class ToolTest(unittest.TestCase):
         self.assertNotRegex(done.stderr, "Sanitizer|runtime error")
         self.assertNotIn("Validation ", done.stdout or "")
         return done
+
+    def without_vulkan(self):
+        """An environment. Newer loaders read the second variable in place of the first."""
+        return {**os.environ, "VK_ICD_FILENAMES": "/nonexistent.json", "VK_DRIVER_FILES": "/nonexistent.json"}
 
     def report(self, line):
         return json.loads(self.scree(f"{line} --json").stdout)

@@ -1,12 +1,11 @@
-"""build, info, verify and export."""
+"""build, info, verify, trim and export."""
 
 import gzip
 import os
-import resource
 from pathlib import Path
 
 import numpy as np
-from support import ToolTest, square, torus, write_ply
+from support import ToolTest, limit_file_size, square, torus, write_ply
 
 
 class Build(ToolTest):
@@ -34,12 +33,16 @@ class Build(ToolTest):
         for name in ("missing.ply", "short.ply", "prose.ply", "faceless.ply"):
             self.refuses(f"build {name} -o out.scree", 1, name)
 
-    def test_a_failed_write_leaves_nothing(self):
-        def limit_file_size():
-            resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
-
-        for line in ("build torus.ply -o out.scree", "export torus.ply -o out.ply"):
-            self.refuses(line, 1, "out.", preexec_fn=limit_file_size)
+    def test_a_full_disk_keeps_an_earlier_output(self):
+        size = self.report("build torus.ply")["file_bytes"]
+        self.scree("build square.ply -o out.scree")
+        for line in (
+            "build torus.ply -o out.scree",
+            "trim torus.scree -o out.scree --error 0",
+            "export torus.scree -o out.ply",
+        ):
+            for room in (0, 1000, size - 1):
+                self.refuses(line, 1, "File too large", preexec_fn=limit_file_size(room))
 
 
 class Info(ToolTest):
@@ -55,6 +58,19 @@ class Info(ToolTest):
 
     def test_summary_has_a_table_of_levels(self):
         self.assertRegex(self.scree("info torus.ply").stdout, r"level +triangles.*\n +0 +4,608 ")
+
+    def test_levels_and_parts_add_up_to_the_file(self):
+        info = self.report("info torus.ply")
+        for part, total in info["bytes"].items():
+            self.assertEqual(sum(level["bytes"][part] for level in info["levels"]), total)
+        self.assertEqual(info["table_bytes"] + sum(info["bytes"].values()), info["file_bytes"])
+        self.assertGreater(info["bytes"]["positions"], 0)
+        self.assertEqual(info["bytes"]["uvs"], 0)
+
+    def test_summary_has_a_column_for_each_part_that_is_there(self):
+        text = self.scree("info torus.ply").stdout
+        self.assertRegex(text, r"level +triangles +positions .*all\n +0 .* kB\n(.*\n)+ +all .* kB\n")
+        self.assertNotIn("uvs", text)
 
     def test_any_file_name_gives_valid_json(self):
         for name, shown in (("größe.ply", "größe.ply"), (os.fsdecode(b"gr\xf6\xdfe.ply"), "gr??e.ply")):
@@ -73,6 +89,39 @@ class Verify(ToolTest):
 
     def test_a_mesh_is_not_an_asset(self):
         self.refuses("verify torus.ply", 1, "torus.ply")
+
+
+class Trim(ToolTest):
+    def setUp(self):
+        super().setUp()
+        write_ply("torus.ply", *torus(128))
+        self.whole = self.report("build torus.ply")
+        os.remove("torus.ply")
+
+    def trim(self, limits):
+        """The file's size, and its finest cut."""
+        size = self.report(f"trim torus.scree -o small.scree {limits}")["file_bytes"]
+        self.assertEqual(size, os.path.getsize("small.scree"))
+        self.scree("verify small.scree")
+        return size, self.report("export small.scree -o cut.ply")
+
+    def test_each_limit_is_kept_and_mostly_used(self):
+        room = self.whole["file_bytes"] // 3
+        self.assertTrue(room / 3 < self.trim(f"--size {room}B")[0] <= room)
+        self.assertTrue(1000 < self.trim("--triangles 4000")[1]["triangles"] <= 4000)
+        size, cut = self.trim("--error 0.02")
+        self.assertLessEqual(cut["error"], 0.02)
+        self.assertLess(size, room)
+
+    def test_the_limit_that_drops_most_counts(self):
+        self.assertEqual(self.trim("--size 1G --triangles 4000 --error 0"), self.trim("--triangles 4000"))
+
+    def test_mistakes(self):
+        self.refuses("trim torus.scree --size 1M", 2, "needs -o")
+        self.refuses("trim torus.scree -o small.scree", 2, "--size, --error or --triangles")
+        self.refuses("trim torus.scree -o torus.scree --size 1M", 2, "is an input")
+        self.refuses("trim torus.scree -o small.ply --size 1M", 2, ".scree")
+        self.refuses("trim torus.scree -o small.scree --size 10B", 1, "torus.scree")
 
 
 class Export(ToolTest):

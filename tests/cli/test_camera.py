@@ -104,9 +104,17 @@ class Bench(ToolTest):
         self.assertGreater(report["work"]["triangles_drawn"], 0)
         self.assertAlmostEqual(np.load("depth.npy").max(), 4.5, places=3)
 
+    def test_timed_frames_find_their_pages_and_match_finished_ones(self):
+        Path("path.txt").write_text("0 9 30 0 0 0 40\n0 1 3 0 0 0 40\n1 0.6 1 1 0 0 40\n")
+        flags = "torus.ply --camera-path path.txt --resolution 160x120 --error 0.1"
+        finished = self.depth(f"render {flags}")
+        report = self.report(f"bench {flags} --depth depth.npy")
+        self.assertEqual((report["pages_pending"], report["coarsening"], report["work"]["pages_loaded"]), (0, 1, 0))
+        np.testing.assert_array_equal(np.load("depth.npy"), finished)
+
     def test_orbits_and_prints_a_table_by_default(self):
         before = self.files()
         table = self.scree("bench torus.ply --resolution 32x32").stdout
-        for fragment in ("views 120", "until final", "samples 1", "frame_ms_median", "frame_ms_max", "rasterize"):
+        for fragment in ("views 120", "until final", "samples 1", "frame_ms_median", "frame_ms_max", "coarsening"):
             self.assertIn(fragment, table)
         self.assertEqual(self.files(), before)

@@ -1,12 +1,7 @@
 """Listing and choosing devices. These need a Vulkan driver; Mesa's software one will do."""
 
-import os
-
 import numpy as np
 from support import FRONT, ToolTest
-
-# The loader reads the second in place of the first from version 1.3.207 on.
-NO_DRIVER = {**os.environ, "VK_ICD_FILENAMES": "/nonexistent.json", "VK_DRIVER_FILES": "/nonexistent.json"}
 
 
 class WithDriver(ToolTest):
@@ -51,11 +46,13 @@ class WithDriver(ToolTest):
 
 class WithoutDriver(ToolTest):
     def test_the_list_says_why(self):
-        self.assertRegex(self.scree("devices", env=NO_DRIVER).stdout, r"\n1  Vulkan: unusable: no Vulkan driver")
+        self.assertRegex(
+            self.scree("devices", env=self.without_vulkan()).stdout, r"\n1  Vulkan: unusable: no Vulkan driver"
+        )
 
     def test_auto_draws_on_the_cpu(self):
-        self.assertIn("device: CPU", self.scree(f"render square.ply {FRONT}", env=NO_DRIVER).stderr)
+        self.assertIn("device: CPU", self.scree(f"render square.ply {FRONT}", env=self.without_vulkan()).stderr)
 
     def test_asking_for_vulkan_fails(self):
         for flags in ("--device vulkan", "--gpu 1"):
-            self.refuses(f"render square.ply {flags}", 1, "no Vulkan driver", env=NO_DRIVER)
+            self.refuses(f"render square.ply {flags}", 1, "no Vulkan driver", env=self.without_vulkan())

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from support import ToolTest
 
-COMMANDS = ("build", "info", "verify", "export", "render", "bench", "demo", "devices")
+COMMANDS = ("build", "info", "verify", "trim", "export", "render", "bench", "demo", "devices")
 
 
 class Help(ToolTest):
@@ -25,6 +25,7 @@ class Help(ToolTest):
         for command in COMMANDS:
             text = self.scree(f"{command} --help").stdout
             self.assertIn(f"Examples:\n  scree {command} ", text)
+            self.assertIn("--memory SIZE", text)
             self.assertEqual(self.scree(f"help {command}").stdout, text)
 
     def test_reference_page_names_the_same_flags(self):

@@ -27,12 +27,16 @@ static double column_median(const timings *timed)
     return (timed->column[(timed->count - 1) / 2] + timed->column[timed->count / 2]) / 2;
 }
 
-/* Each figure's own median, so the passes need not add up to the frame. */
+/* Each figure's own median, so the passes need not add up to the frame; of streaming's shortfall, the worst. */
 static scree_frame_stats median_stats(const timings *timed)
 {
-    scree_frame_stats median;
-    for (size_t i = 0; i < timed->count; i++)
-        timed->column[i] = timed->frames[i].frame_ms;
+    scree_frame_stats median = {0};
+    for (size_t i = 0; i < timed->count; i++) {
+        const scree_frame_stats *frame = &timed->frames[i];
+        if (frame->pages_pending > median.pages_pending) median.pages_pending = frame->pages_pending;
+        median.coarsening = fmaxf(median.coarsening, frame->coarsening);
+        timed->column[i] = frame->frame_ms;
+    }
     median.frame_ms = column_median(timed);
     for (int pass = 0; pass < SCREE_PASS_COUNT; pass++) {
         for (size_t i = 0; i < timed->count; i++)
@@ -65,19 +69,32 @@ static scree_status report(const shot *take, const timings *timed, scree_error *
     return SCREE_OK;
 }
 
-static scree_status play(shot *take, const char *stage, const timings *timed, scree_error *error)
+/* Real-time frames also fetch what nearby views will need, which would otherwise arrive while they are timed. */
+static scree_status warm_up(shot *take, size_t view, scree_error *error)
 {
-    for (size_t i = 0; i < timed->count; i++) {
-        TRY(terminal_step(stage, i, timed->count, error));
-        TRY(shot_draw(take, i, &timed->frames[i], error));
+    scree_frame_stats stats;
+    take->frame.real_time = false;
+    TRY(shot_draw(take, view, &stats, error));
+    take->frame.real_time = true;
+    /* Each round can go a level deeper. The limit keeps a pool that never settles from holding up the run. */
+    for (int round = 0; round < SCREE_MAX_LEVELS; round++) {
+        TRY(shot_draw(take, view, &stats, error));
+        if (stats.pages_pending == 0) break;
+        scree_renderer_wait(take->renderer);
     }
     return SCREE_OK;
 }
 
 static scree_status play_twice_and_report(shot *take, const timings *timed, scree_error *error)
 {
-    TRY(play(take, "warming up", timed, error));
-    TRY(play(take, "timing", timed, error));
+    for (size_t i = 0; i < timed->count; i++) {
+        TRY(terminal_step("Warming up", i, timed->count, error));
+        TRY(warm_up(take, i, error));
+    }
+    for (size_t i = 0; i < timed->count; i++) {
+        TRY(terminal_step("Timing", i, timed->count, error));
+        TRY(shot_draw(take, i, &timed->frames[i], error));
+    }
     TRY(pictures_write(take, timed->count - 1, error));
     return report(take, timed, error);
 }
@@ -103,8 +120,8 @@ const command bench_command = {
     .name = "bench",
     .operands = "INPUT",
     .summary = "Time the frames of a camera path",
-    .details = "Plays the path once to warm up and once timed, and writes the last frame to any outputs\n"
-               "named. With no --camera-path, the camera circles its focal point.",
+    .details = "Plays the path once to warm up, and once timed with frames that never wait for pages. Writes the\n"
+               "last frame to any outputs named. With no --camera-path, the camera circles its focal point.",
     .examples = {"dragon.scree", "rock.scree --instances field.npy --camera-path flight.txt --until visibility --json"},
     .flag_groups = FLAGS_BENCH | FLAGS_INSTANCES | FLAGS_PICTURES | FLAGS_CAMERA | FLAGS_DRAWING | FLAGS_GENERAL,
     .prepare = shot_prepare,

@@ -12,8 +12,7 @@ static scree_status prepare(request *asked, scree_error *error)
     if (name_has_extension(asked->input, ".scree"))
         return FAIL_USAGE(error, "%s is already built; build takes a mesh file", asked->input);
     if (!asked->outputs[OUTPUT_MAIN]) destination_choose(asked, asked->input, ".scree");
-    TRY(destination_check(asked, asked->outputs, error));
-    return destination_check_extension("-o", asked->outputs[OUTPUT_MAIN], (const char *[]){".scree", NULL}, error);
+    return destination_prepare_asset(asked, error);
 }
 
 static scree_status report(const request *asked, const scree_asset_info *info, double seconds, scree_error *error)
@@ -43,8 +42,8 @@ const command build_command = {
     .name = "build",
     .operands = "INPUT [-o OUT.scree]",
     .summary = "Build a mesh into a .scree file, which opens at once",
-    .details = "INPUT is a PLY file, ASCII or binary, and may be gzipped.",
-    .examples = {"dragon.ply.gz -o dragon.scree", "survey.ply --precision 0.001 --threads 4"},
+    .details = "INPUT is a PLY or OBJ file, and may be gzipped.",
+    .examples = {"dragon.ply.gz -o dragon.scree", "survey.ply --precision 0.001 --memory 2G"},
     .flag_groups = FLAGS_BUILD | FLAGS_GENERAL,
     .prepare = prepare,
     .run = run,

@@ -21,7 +21,7 @@ typedef struct command {
 } command;
 
 extern const command build_command, info_command, verify_command, export_command, render_command, bench_command;
-extern const command demo_command, devices_command;
+extern const command trim_command, demo_command, devices_command;
 
 /* Ends with NULL. */
 extern const command *const commands[];

@@ -17,7 +17,7 @@ static scree_status run(scree_context *context, const request *asked, scree_erro
 const command info_command = {
     .name = "info",
     .operands = "INPUT",
-    .summary = "Describe a model and its levels of detail",
+    .summary = "Describe a model, its levels of detail and their sizes",
     .details = "INPUT is a .scree file, or a mesh file, which is built on the way.",
     .examples = {"dragon.scree", "dragon.scree --json"},
     .flag_groups = FLAGS_GENERAL,

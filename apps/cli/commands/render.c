@@ -35,7 +35,7 @@ static scree_status draw_and_write(shot *take, scree_error *error)
     size_t frames = pictures_numbered(asked) ? take->path.count : 1, first = take->path.count - frames;
     scree_frame_stats stats = {0};
     for (size_t i = 0; i < frames; i++) {
-        TRY(terminal_step("drawing frames", i, frames, error));
+        TRY(terminal_step("Drawing frames", i, frames, error));
         TRY(shot_draw(take, first + i, &stats, error));
         TRY(pictures_write(take, first + i, error));
     }
