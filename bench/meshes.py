@@ -28,17 +28,25 @@ class Mesh:
         return centre
 
 
+def ply_header(vertex_count: int, triangle_count: int) -> bytes:
+    return (
+        f"ply\nformat binary_little_endian 1.0\nelement vertex {vertex_count}\n"
+        "property float x\nproperty float y\nproperty float z\n"
+        f"element face {triangle_count}\nproperty list uchar int vertex_indices\nend_header\n"
+    ).encode()
+
+
+def ply_faces(triangles: Integers) -> NDArray[np.void]:
+    faces = np.empty(len(triangles), PLY_FACE)
+    faces["count"], faces["corners"] = 3, triangles
+    return faces
+
+
 def write_ply(path: Path, mesh: Mesh) -> None:
-    faces = np.empty(len(mesh.triangles), PLY_FACE)
-    faces["count"], faces["corners"] = 3, mesh.triangles
     with path.open("wb") as file:
-        file.write(
-            f"ply\nformat binary_little_endian 1.0\nelement vertex {len(mesh.points)}\n"
-            "property float x\nproperty float y\nproperty float z\n"
-            f"element face {len(faces)}\nproperty list uchar int vertex_indices\nend_header\n".encode()
-        )
+        file.write(ply_header(len(mesh.points), len(mesh.triangles)))
         mesh.points.astype("<f4").tofile(file)
-        faces.tofile(file)
+        ply_faces(mesh.triangles).tofile(file)
 
 
 def read_exported_ply(path: Path) -> Mesh:
@@ -80,6 +88,11 @@ def with_relief(mesh: Mesh, wavelength: float, octaves: int) -> Mesh:
     return Mesh(mesh.points + unit(np.column_stack(sums)) * height[:, None], mesh.triangles)
 
 
+def split_quads(quads: Integers, from_first_corner: NDArray[np.bool_]) -> Integers:
+    turned = np.where(from_first_corner[:, None], quads, np.roll(quads, 1, axis=1))
+    return turned[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
+
+
 def scan_stand_in(triangle_count: int) -> Mesh:
     """A rough trefoil knot. Like a scan it is closed, hides parts of itself and is unevenly triangulated."""
     around = round((triangle_count / 16) ** 0.5)
@@ -99,8 +112,7 @@ def scan_stand_in(triangle_count: int) -> Mesh:
     quads = np.column_stack(
         [(i + di) % along * around + (j + dj) % around for di, dj in ((0, 0), (0, 1), (1, 1), (1, 0))]
     )
-    quads = np.where(random.uniform(size=(len(quads), 1)) < 0.5, quads, np.roll(quads, 1, axis=1))
-    return with_relief(Mesh(points, quads[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)), 1.2, 5)
+    return with_relief(Mesh(points, split_quads(quads, random.uniform(size=len(quads)) < 0.5)), 1.2, 5)
 
 
 def subdivided(mesh: Mesh) -> Mesh:

@@ -11,8 +11,8 @@ import tempfile
 from pathlib import Path
 
 from scenes import SCENES
-from sections import CORES, SECTIONS, Rows
-from workbench import Size, Workbench
+from sections import CORES, DEFAULT_SECTIONS, SECTIONS, Rows
+from workbench import HUGE_TRIANGLES, Size, Workbench
 
 PAGE = Path(__file__).parents[1] / "docs/performance.md"
 FULL = Size(scan_triangles=870_000, frames=16, repeats=3)
@@ -21,9 +21,14 @@ QUICK = Size(scan_triangles=60_000, frames=4, repeats=1)
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sections", nargs="+", choices=SECTIONS, default=list(SECTIONS), help="default: all")
+    parser.add_argument(
+        "--sections", nargs="+", choices=SECTIONS, default=DEFAULT_SECTIONS, help="default: all but huge"
+    )
     parser.add_argument("--scenes", nargs="+", choices=SCENES, default=list(SCENES), help="default: all")
     parser.add_argument("--mesh", type=Path, metavar="FILE", help="the scan: any file that scree reads, with +Y up")
+    parser.add_argument(
+        "--triangles", type=int, default=HUGE_TRIANGLES, metavar="N", help="of huge; default: %(default)s"
+    )
     parser.add_argument("--quick", action="store_true", help="a smaller generated scan, fewer frames and no repeats")
     parser.add_argument("--write", action="store_true", help=f"also replace the tables in docs/{PAGE.name}")
     parser.add_argument("--build", type=Path, default=Path("build"), metavar="FOLDER", help="default: build")
@@ -63,7 +68,9 @@ def main() -> None:
         sys.exit("bench: the peers or GNU time are missing; `make bench` sets them up")
     with tempfile.TemporaryDirectory(prefix="scratch-", dir=options.build / "bench") as scratch:
         size = QUICK if options.quick else FULL
-        bench = Workbench(options.build.resolve(), Path(scratch).resolve(), size, options.mesh, options.scenes)
+        bench = Workbench(
+            options.build.resolve(), Path(scratch).resolve(), size, options.mesh, options.scenes, options.triangles
+        )
         for name in options.sections:
             print(f"## {name}\n", flush=True)
             text = f"{markdown(SECTIONS[name](bench))}\n\n{conditions(options)}"

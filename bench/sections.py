@@ -9,6 +9,7 @@ from pathlib import Path
 
 import meshes
 import numpy as np
+from terrain import write_terrain
 from workbench import Run, Workbench
 
 Rows = Iterator[list[str]]
@@ -16,6 +17,8 @@ CORES = len(os.sched_getaffinity(0))
 # Each of Scree's instruction sets, with the processor flag that shows it.
 INSTRUCTION_SETS = {"avx512": "avx512vl", "avx2": "avx2", "baseline": ""}
 DEPTH_TOLERANCE = 0.01
+HUGE_MEMORY = "2G"
+ORDINARY_TRIANGLES = 14_000_000
 
 
 def figure(value: float, unit: str = "") -> str:
@@ -114,6 +117,29 @@ def start(bench: Workbench) -> Rows:
         yield [f"`{scene}`", *versus(ours.seconds, theirs.report["setup_seconds"], "s"), *memory_versus(ours, theirs)]
 
 
+def huge(bench: Workbench) -> Rows:
+    yield ["Triangles", "Build", "Million triangles a second", "Peak memory", "File", "Bytes a triangle",
+           "Start to a PNG", "Its peak memory"]  # fmt: skip
+    source, asset, picture = (bench.scratch / f"terrain.{kind}" for kind in ("ply", "scree", "png"))
+    for wanted in (min(ORDINARY_TRIANGLES, bench.huge_triangles // 4), bench.huge_triangles):
+        write_terrain(source, wanted)
+        built = bench.scree("build", source, "-o", asset, "--memory", HUGE_MEMORY)
+        source.unlink()
+        drawn = bench.fastest(partial(bench.scree, "render", asset, "-o", picture, "--memory", HUGE_MEMORY))
+        triangles, file_bytes = built.report["triangles"], built.report["file_bytes"]
+        yield [
+            count(triangles),
+            figure(built.seconds, "s"),
+            figure(triangles / built.seconds / 1e6),
+            figure(built.peak_bytes / 1e6, "MB"),
+            figure(file_bytes / 1e6, "MB"),
+            figure(file_bytes / triangles),
+            figure(drawn.seconds, "s"),
+            figure(drawn.peak_bytes / 1e6, "MB"),
+        ]
+
+
 SECTIONS: dict[str, Callable[[Workbench], Rows]] = {
-    section.__name__: section for section in (build, cuts, frames, passes, instructions, start)
+    section.__name__: section for section in (build, cuts, frames, passes, instructions, start, huge)
 }
+DEFAULT_SECTIONS = [name for name in SECTIONS if name != "huge"]

@@ -1,6 +1,7 @@
 """Makes each input when it is first needed, and runs Scree and the peers on it."""
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -18,6 +19,7 @@ from scenes import SCENES
 # Each is made from the scan.
 MODELS: dict[str, Callable[[Mesh], Mesh]] = {"scan": lambda scan: scan, "dense": meshes.densified}
 WIDTH, HEIGHT = 1920, 1080
+HUGE_TRIANGLES = 200_000_000
 
 Result = TypeVar("Result")
 
@@ -64,13 +66,17 @@ class Workbench:
     size: Size
     user_mesh: Path | None
     scenes: list[str]
+    huge_triangles: int = HUGE_TRIANGLES
 
     def run(self, program: Path, *arguments: object) -> Run:
         # A child of this process would report this process's peak memory, so a small one stands between.
         peak = self.scratch / "peak"
         words = [str(word) for word in (program, *arguments)]
+        environment = {**os.environ, "XDG_CACHE_HOME": str(self.scratch)}
         start = time.perf_counter()
-        done = subprocess.run(["time", "-f", "%M", "-o", str(peak), *words], capture_output=True, text=True)
+        done = subprocess.run(
+            ["time", "-f", "%M", "-o", str(peak), *words], capture_output=True, text=True, env=environment
+        )
         seconds = time.perf_counter() - start
         if done.returncode:
             sys.exit(f"bench: {' '.join(words)} failed:\n{done.stderr.strip()}")
@@ -123,7 +129,7 @@ class Workbench:
         np.savetxt(path, layout.views.astype(np.float32))
         layout.views.astype(np.float32).tofile(views)
         staged = Staged(
-            [self.asset(scene.model), "--camera-path", path, "--resolution", f"{WIDTH}x{HEIGHT}"],
+            [self.asset(scene.model), "--device", "cpu", "--camera-path", path, "--resolution", f"{WIDTH}x{HEIGHT}"],
             [self.raw(scene.model), views, WIDTH, HEIGHT, self.embree_depth(name)],
         )
         if layout.instances is not None:
