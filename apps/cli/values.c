@@ -58,7 +58,7 @@ bool read_bytes(const value_kind *kind, const char *text, void *field)
 
     char *unit;
     double number = strtod(text, &unit);
-    const char *prefix = memchr(prefixes, tolower((unsigned char)unit[0]), strlen(prefixes));
+    const char *prefix = unit[0] ? strchr(prefixes, tolower((unsigned char)unit[0])) : NULL;
     bool known = prefix ? !unit[1] || strcasecmp(unit + 1, "b") == 0 || strcasecmp(unit + 1, "ib") == 0
                         : strcasecmp(unit, "b") == 0 || (!unit[0] && number >= least_bare_bytes);
     if (prefix) number = ldexp(number, 10 * (int)(prefix - prefixes + 1));

@@ -75,7 +75,8 @@ scree_status gpu_create_buffer(device *base, size_t bytes, void *host, device_bu
     gpu_device *gpu = (gpu_device *)base;
     gpu_buffer *buffer = NULL;
     *out = (device_buffer){0};
-    TRY(make_buffer(gpu, bytes, false, &buffer, error));
+    scree_status status = make_buffer(gpu, bytes, false, &buffer, error);
+    if (!buffer) return status;
     VkDeviceAddress address = gpu->vk.GetBufferDeviceAddress(
         gpu->handle, &(VkBufferDeviceAddressInfo){VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, NULL, buffer->buffer});
     *out = (device_buffer){NULL, bytes, buffer};
@@ -125,7 +126,8 @@ static bool take_staging(gpu_device *gpu, size_t bytes, size_t *offset)
         gpu_buffer *fresh = NULL;
         /* Doubling keeps the number of allocations small, which drivers limit. */
         size_t least = gpu->staging ? MIN(2 * gpu->staging->bytes, 64 * (size_t)STAGING_BYTES) : STAGING_BYTES;
-        if (make_buffer(gpu, MAX(bytes, least), true, &fresh, &gpu->failure) != SCREE_OK) return false;
+        make_buffer(gpu, MAX(bytes, least), true, &fresh, &gpu->failure);
+        if (!fresh) return false;
         fresh->next = gpu->staging;
         gpu->staging = fresh;
     }
