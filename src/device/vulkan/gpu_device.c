@@ -3,6 +3,8 @@
 #include "base/maths.h"
 #include "device/vulkan/gpu.h"
 
+#include <unistd.h>
+
 static void dispatch(device *base, kernel_id kernel, pass_args pass, int items)
 {
     gpu_device *gpu = (gpu_device *)base;
@@ -70,9 +72,20 @@ static scree_status start(gpu_device *gpu, scree_large_triangles large_triangles
                 "%s: it has no raster hardware that meets the compute rasterizer without cracks", gpu->base.info.name);
 }
 
+/* Asking Vulkan loads every driver, and Mesa's leave 50 MB resident, which a memory cap cannot take back. */
+static bool may_have_gpu(void)
+{
+    static const char *const nodes[] = {"/dev/dri", "/dev/nvidiactl", "/dev/nvmap",
+                                        "/dev/dxg", "/dev/mali0",     "/dev/kgsl-3d0"};
+    for (size_t i = 0; i < sizeof nodes / sizeof *nodes; i++)
+        if (access(nodes[i], F_OK) == 0) return true;
+    return false;
+}
+
 scree_status vulkan_device_create(const scree_context *context, const scree_device_options *options, device **out,
                                   scree_error *error)
 {
+    if (options->device == SCREE_DEVICE_AUTO && !may_have_gpu()) return SCREE_OK;
     gpu_device *gpu = memory_take_zeroed(context, 1, sizeof *gpu);
     if (!gpu) return fail_memory(error);
     gpu->base = (device){context,       {0},       0,         destroy,  gpu_create_buffer, gpu_destroy_buffer,
