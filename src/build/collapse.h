@@ -82,9 +82,12 @@ typedef struct simplifier {
     trial trial;
 } simplifier;
 
+static inline vec4 clamped_to(box limits, vec4 point) { return vec_min(vec_max(point, limits.low), limits.high); }
+
+/* From 2^23 on, rounding moves odd numbers outward, so the result is clamped again. */
 static inline vec4 nearest_grid_point(const simplifier *work, vec4 point)
 {
-    return __builtin_convertvector(vec_round(vec_min(vec_max(point, work->limits.low), work->limits.high)), vec4);
+    return clamped_to(work->limits, __builtin_convertvector(vec_round(clamped_to(work->limits, point)), vec4));
 }
 
 /* Each fails only when memory runs out. */
