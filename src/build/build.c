@@ -148,6 +148,8 @@ static scree_status check_request(const scree_context *context, const mesh_colum
     if (!(precision >= 0 && precision < INFINITY))
         return fail(error, SCREE_ERROR_ARGUMENT, "the precision must be a positive length, not %g", precision);
     uint64_t needed = PROCESS_BYTES + BYTES_PER_THREAD + (uint64_t)BYTES_PER_TRIANGLE * mesh->triangle_count;
+    /* An eighth of the cap goes to data that has not spilled. */
+    needed += needed / 7;
     if (!context->unspent_bytes || needed <= context->memory_bytes) return SCREE_OK;
     return fail(error, SCREE_ERROR_LIMIT,
                 "%s: building %u triangles needs at least %" PRIu64 " MiB of memory, but the cap is %zu MiB",

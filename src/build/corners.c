@@ -5,6 +5,8 @@
 
 /* The share of the memory for values. Little else is held while they are read. */
 #define RESIDENT_SHARE 0.65
+/* What one thread needs beside them, to sort a batch of triangles with every attribute. */
+#define BATCH_BYTES ((size_t)18 << 20)
 
 static const column *indices_of(const mesh_columns *mesh, const mesh_attribute *attribute)
 {
@@ -16,6 +18,7 @@ static const column *indices_of(const mesh_columns *mesh, const mesh_attribute *
 scree_status corners_prepare(mesh_columns *mesh, scree_error *error)
 {
     size_t usable = mesh->context->memory_bytes - MIN(mesh->context->memory_bytes, PROCESS_BYTES);
+    usable -= MIN(usable / 3 * 2, BATCH_BYTES);
     size_t budget = (size_t)(RESIDENT_SHARE * (double)usable), left = budget;
     bool loads[MESH_ATTRIBUTES] = {false};
     for (int i = 0; i < MESH_ATTRIBUTES; i++) {
