@@ -16,7 +16,6 @@ scree_asset_info scree_asset_describe(const scree_asset *asset)
         .uv_sets = header->uv_sets,
         .has_normals = header->flags & FILE_HAS_NORMALS,
         .has_colors = header->flags & FILE_HAS_COLORS,
-
     };
     memcpy(info.bounds, header->source_bounds, sizeof info.bounds);
     for (uint32_t g = 0; g < header->group_count; g++) {

@@ -39,7 +39,6 @@ const char *header_fault(const file_header *header)
 
 static bool group_in_range(const file_header *header, const group_record *group)
 {
-
     return group->cluster_count - 1 < group->triangle_count && group->triangle_count <= MAX_GROUP_TRIANGLES &&
            group->replacement_triangles <= group->triangle_count && group->word_count >= group_packet_words(group) &&
            group->word_count <= MIN(group->triangle_count * MOST_WORDS_PER_TRIANGLE, MAX_PAGE_WORDS) &&
