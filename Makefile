@@ -3,6 +3,7 @@
 #   make           builds build/bin/scree
 #   make demo      builds, and renders demo.png
 #   make test      builds and runs the tests
+#   make fuzz      fuzzes the file reader and the page decoder under sanitizers, each for SECONDS=600
 #   make bench     measures Scree beside Embree and meshoptimizer; ARGS=--help lists the options
 #   make gpu-pack  packs the tool and a benchmark into build/gpu-pack, for a GPU machine with nothing installed
 #   make lint      checks formatting, includes, types and static analysis
@@ -12,6 +13,7 @@
 #   make test BUILD=build-gcc CC=gcc CMAKE_FLAGS=-DSCREE_WERROR=ON
 
 BUILD ?= build
+SECONDS = 600
 ifeq ($(origin CC),default)
 CC = clang
 endif
@@ -22,7 +24,7 @@ PEER_LIBRARIES = $(abspath $(BUILD))/bench/libraries
 sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
 C_SOURCES = $(call sources,'*.c' '*.h' '*.glsl' '*.comp' '*.vert' '*.frag')
 
-.PHONY: all demo test-programs test bench-peers bench gpu-pack lint-tools lint format clean
+.PHONY: all demo test-programs test fuzz bench-peers bench gpu-pack lint-tools lint format clean
 .NOTPARALLEL:
 
 # A new build folder leaves the tests out, since they need more packages.
@@ -41,6 +43,15 @@ test-programs:
 
 test: test-programs
 	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $$(getconf _NPROCESSORS_ONLN)
+
+# What a run finds, and the corpus that it grows, stay in the folder where it runs.
+fuzz:
+	@tools/install-packages build test ci
+	CC=clang cmake -S . -B $(BUILD)-fuzz -G Ninja --log-level=WARNING -DSCREE_SANITIZE=address,undefined \
+	    -DCMAKE_C_FLAGS=-fsanitize=fuzzer-no-link -DCMAKE_C_FLAGS_RELEASE='-O1 -g1'
+	cmake --build $(BUILD)-fuzz --target fuzz_page fuzz_file
+	cd $(BUILD)-fuzz/tests/corpus && for target in page file; do \
+	    ../fuzz_$$target -max_total_time=$(SECONDS) -timeout=20 $$target || exit; done
 
 # Debian 12's Embree and meshoptimizer are too old to be fair peers.
 $(PEER_LIBRARIES)/include/meshoptimizer.h:
