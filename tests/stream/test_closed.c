@@ -3,7 +3,7 @@
 
 #include <unistd.h>
 
-enum { STEPS = 40, SIDE = 192 };
+enum { STEPS = 80, SIDE = 192 };
 
 /* Sees the whole ball, from near enough that its levels differ across it. */
 static scree_view random_whole_view(uint64_t *seed)
@@ -51,6 +51,9 @@ static void stir_pages(page_pool *pool, uint64_t *seed)
 {
     uint32_t count = (uint32_t)pool->pages.count;
     CHECK(count > 8, "%u pages are too few to prove anything", count);
+    /* Now and then all go, so that one batch holds several levels. */
+    for (uint32_t number = random_bits(seed) % 4 ? 0 : count; number-- > 0;)
+        if (may_go(pool, number)) page_pool_evict(pool, number);
     bool loading = random_bits(seed) % 2 && pool->loader.received == pool->loader.count;
     for (uint32_t tries = random_bits(seed) % count * 2; tries > 0; tries--) {
         uint32_t number = random_bits(seed) % count;
@@ -71,7 +74,8 @@ static void take_step(streaming *stream, uint64_t *seed)
 {
     memory_file *file = &stream->file;
     scree_view view = random_whole_view(seed);
-    file->faulty_byte = random_bits(seed) % file->content.size;
+    const scree_asset *asset = stream->assets[0];
+    file->faulty_byte = asset->tables.places[random_bits(seed) % asset->header.group_count].offset;
     file->fault = (read_fault)(random_bits(seed) % 3);
     /* A frame that waits also mends the pages that failed. */
     stream->set.options.real_time = random_bits(seed) % 8;
