@@ -6,7 +6,7 @@
 #include "base/mesh_check.h"
 #include "base/owned_mesh.h"
 
-enum { MOST_FIELDS = 3 + SCREE_MAX_UV_SETS, BLOCK_ROWS = 4096, ELEMENT_COUNT = 3 };
+enum { MOST_FIELDS = 3 + SCREE_MAX_UV_SETS, BLOCK_ROWS = 4096, ELEMENT_COUNT = 4 };
 
 _Static_assert(sizeof(scree_material) == 5 * sizeof(float), "a material is written as the five floats that it is");
 
@@ -58,16 +58,22 @@ static element plan_vertices(const scree_mesh *mesh)
 static element plan_faces(const scree_mesh *mesh)
 {
     static const uint8_t corner_count = 3;
-    static const uint16_t first_material = 0;
+
     element faces = {.name = "face", .rows = mesh->triangle_count};
     add_field(&faces, (field){.source = &corner_count, .source_bytes = 1, .bytes = 1});
     add_array(&faces, "list uchar int", "vertex_indices", mesh->indices, 3 * sizeof(uint32_t));
-    if (mesh->material_count > 1) {
-        const uint16_t *materials = mesh->triangle_materials;
-        add_field(&faces, (field){"int", "material_index", materials ? materials : &first_material,
-                                  materials ? sizeof *materials : 0, sizeof *materials, sizeof(int32_t)});
-    }
     return faces;
+}
+
+/* An element apart, since the command line's contract is that a face is one list and nothing else. */
+static element plan_face_materials(const scree_mesh *mesh)
+{
+    static const uint16_t first_material = 0;
+    const uint16_t *materials = mesh->triangle_materials;
+    element rows = {.name = "face_material", .rows = mesh->triangle_count};
+    add_field(&rows, (field){"int", "material_index", materials ? materials : &first_material,
+                             materials ? sizeof *materials : 0, sizeof *materials, sizeof(int32_t)});
+    return rows;
 }
 
 static element plan_materials(const scree_mesh *mesh)
@@ -133,6 +139,9 @@ scree_status scree_mesh_write(scree_context *context, const scree_mesh *mesh, co
         return fail(error, SCREE_ERROR_UNSUPPORTED, "%s: a mesh's name must end in .ply", path);
     TRY(mesh_check(mesh, mesh->name ? mesh->name : path, error));
     ply_plan plan = {context, {plan_vertices(mesh), plan_faces(mesh)}, 2};
-    if (mesh->material_count > 1) plan.elements[plan.element_count++] = plan_materials(mesh);
+    if (mesh->material_count > 1) {
+        plan.elements[plan.element_count++] = plan_face_materials(mesh);
+        plan.elements[plan.element_count++] = plan_materials(mesh);
+    }
     return file_write_whole(path, produce_ply, &plan, error);
 }

@@ -36,11 +36,17 @@ static scree_status check_geometry(const ply_header *header, const char *path, s
     return check_limit(faces, SCREE_MAX_TRIANGLES, path, error);
 }
 
+static bool names_materials(const ply_element *element)
+{
+    return count_of(element) && ply_find_scalar(element, "material_index");
+}
+
 /* Materials that no face refers to are an exporter's placeholders. */
 static const ply_element *used_materials(const ply_header *header)
 {
-    const ply_element *faces = ply_find_element(header, "face");
-    return count_of(faces) && ply_find_scalar(faces, "material_index") ? ply_find_element(header, "material") : NULL;
+    bool used =
+        names_materials(ply_find_element(header, "face")) || names_materials(ply_find_element(header, "face_material"));
+    return used ? ply_find_element(header, "material") : NULL;
 }
 
 static scree_status read_element(ply_body *body, ply_element *element, ply_reader *reader, scree_error *error)
@@ -49,6 +55,8 @@ static scree_status read_element(ply_body *body, ply_element *element, ply_reade
     if (strcmp(element->name, "vertex") == 0) return ply_read_vertices(body, element, reader, error);
     if (strcmp(element->name, "face") == 0) return ply_read_faces(body, element, reader, error);
     if (strcmp(element->name, "tristrips") == 0) return ply_read_strips(body, element, reader, error);
+    if (strcmp(element->name, "face_material") == 0 && names_materials(element))
+        return ply_read_face_materials(body, element, reader, error);
     if (strcmp(element->name, "material") == 0 && reader->material_count)
         return ply_read_materials(body, element, reader, error);
     return ply_body_read_list(body, element, NULL, NULL, NULL, error);

@@ -26,7 +26,7 @@ scree_status ply_read(byte_stream *bytes, mesh_draft *draft, scree_error *error)
 
 /* One for each element that means something. */
 typedef scree_status ply_element_reader(ply_body *body, ply_element *element, ply_reader *reader, scree_error *error);
-ply_element_reader ply_read_vertices, ply_read_faces, ply_read_strips, ply_read_materials;
+ply_element_reader ply_read_vertices, ply_read_faces, ply_read_face_materials, ply_read_strips, ply_read_materials;
 
 /* Gives the mesh its faces' colours, UVs and materials. */
 scree_status ply_apply_faces(ply_reader *reader, scree_error *error);

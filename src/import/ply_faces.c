@@ -128,6 +128,22 @@ scree_status ply_read_faces(ply_body *body, ply_element *element, ply_reader *re
     return status;
 }
 
+static scree_status decode_face_materials(const ply_body *body, void *argument, scree_error *error)
+{
+    return decode_materials(body, argument, (fan_run){(uint32_t)body->first_row, (uint32_t)body->rows, 3}, error);
+}
+
+scree_status ply_read_face_materials(ply_body *body, ply_element *element, ply_reader *reader, scree_error *error)
+{
+    if (element->count != reader->draft->mesh.triangle_count || writer_count(&reader->triangle_materials))
+        return fail(
+            error, SCREE_ERROR_FORMAT,
+            "%s: element face_material must follow faces that have no material_index, with one row for each triangle",
+            body->bytes->path);
+    face_reader faces = {.file = reader, .material = ply_find_scalar(element, "material_index")};
+    return ply_body_read(body, element, decode_face_materials, &faces, error);
+}
+
 /* Strips are parted by -1. */
 static scree_status decode_strip_list(const ply_body *body, ply_column list, strip_reader *strip, scree_error *error)
 {

@@ -93,7 +93,7 @@ KERNEL f32x allowed_error(view_entry view, affinex m, boxx box, f32x error_per_w
 {
     v3x corner = v3(pick(m.z.x > 0.0f, box.low.x, box.high.x), pick(m.z.y > 0.0f, box.low.y, box.high.y),
                     pick(m.z.z > 0.0f, box.low.z, box.high.z));
-    EXACT f32x allowed = maxx(view_w(view, dot3_plus(m.z, corner, m.shift.z)), 0.0f) * error_per_w;
+    f32x allowed = maxx(view_w(view, dot3_plus(m.z, corner, m.shift.z)), 0.0f) * error_per_w;
     return minx(allowed, HUGE_FLOAT);
 }
 

@@ -29,7 +29,7 @@ KERNEL f32x clip_distance(view_entry view, v3x point, int plane)
 KERNEL v3x cut_edge(view_entry view, v3x inside, v3x outside, int plane)
 {
     f32x in_by = clip_distance(view, inside, plane), out_by = -clip_distance(view, outside, plane);
-    EXACT v3x cut = add3(scale3(inside, out_by / (in_by + out_by)), scale3(outside, in_by / (in_by + out_by)));
+    v3x cut = add3(scale3(inside, out_by / (in_by + out_by)), scale3(outside, in_by / (in_by + out_by)));
     cut.z = plane == 0 ? splat(view.near) : maxx(cut.z, view.near);
     return cut;
 }

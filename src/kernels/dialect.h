@@ -18,7 +18,6 @@
 #define TABLE_OF(type, name) layout(buffer_reference, scalar, buffer_reference_align = 8) restrict buffer name { type at[]; };
 /* clang-format on */
 /* On a variable whose value two shaders must round alike. */
-#define EXACT precise
 #define float_of_bits intBitsToFloat
 #define float_of_int float
 #define int_of_float(value) int(roundEven(value))
@@ -48,7 +47,6 @@
 /* NOLINTEND(bugprone-macro-parentheses) */
 /* Of structs that kernels only read. Their size is a multiple of 8. */
 #define TABLE_OF BUFFER_OF
-#define EXACT
 
 typedef int32_t __attribute__((may_alias)) word_type;
 

@@ -21,8 +21,8 @@ STRUCT(snapped)
 
 KERNEL snapped snap_inside(view_entry view, v3x point)
 {
-    EXACT f32x per_w = 1.0f / view_w(view, point.z);
-    EXACT f32x x = point.x * per_w * 256.0f, y = point.y * per_w * 256.0f;
+    f32x per_w = 1.0f / view_w(view, point.z);
+    f32x x = point.x * per_w * 256.0f, y = point.y * per_w * 256.0f;
     snapped vertex = {round_i32(clampx(x, -GUARD_BAND_PX * SUBPIXELS, GUARD_BAND_PX * SUBPIXELS)) + view.centre_x,
                       round_i32(clampx(y, -GUARD_BAND_PX * SUBPIXELS, GUARD_BAND_PX * SUBPIXELS)) + view.centre_y,
                       view_depth(view, point.z, per_w)};
@@ -161,12 +161,12 @@ KERNEL depth_plane plane_through(corner a, corner b, corner c, int64_t area)
     corner base = a.depth * sign <= lesser(b.depth * sign, c.depth * sign) ? a
                   : b.depth * sign <= c.depth * sign                       ? b
                                                                            : c;
-    EXACT float per_area = SUBPIXELS / float_of_wide(area);
-    EXACT float rise_a = (a.depth - base.depth) * per_area, rise_b = (b.depth - base.depth) * per_area,
-                rise_c = (c.depth - base.depth) * per_area;
-    EXACT float per_x =
+    float per_area = SUBPIXELS / float_of_wide(area);
+    float rise_a = (a.depth - base.depth) * per_area, rise_b = (b.depth - base.depth) * per_area,
+          rise_c = (c.depth - base.depth) * per_area;
+    float per_x =
         rise_a * float_of_int(b.y - c.y) + rise_b * float_of_int(c.y - a.y) + rise_c * float_of_int(a.y - b.y);
-    EXACT float per_y =
+    float per_y =
         rise_a * float_of_int(c.x - b.x) + rise_b * float_of_int(a.x - c.x) + rise_c * float_of_int(b.x - a.x);
     depth_plane plane = {
         float_of_int(base.x) / SUBPIXELS,          float_of_int(base.y) / SUBPIXELS,           base.depth, per_x, per_y,

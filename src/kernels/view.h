@@ -33,7 +33,7 @@ KERNEL v3x view_to_world(view_entry view, v3x direction)
 
 KERNEL v3x world_to_view(view_entry view, v3x cell, v3x offset)
 {
-    EXACT v3x from_eye = add3(sub3(cell, splat3_of(view.eye_cell)), sub3(offset, splat3_of(view.eye_offset)));
+    v3x from_eye = add3(sub3(cell, splat3_of(view.eye_cell)), sub3(offset, splat3_of(view.eye_offset)));
     return transform_direction(view_turn(view), from_eye);
 }
 
