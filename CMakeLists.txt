@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(scree VERSION 0.1.0 DESCRIPTION "Virtualized geometry on a CPU" LANGUAGES C)
+project(scree VERSION 0.1.0 DESCRIPTION "Virtualized geometry on a CPU or GPU" LANGUAGES C)
 
 option(SCREE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SCREE_WERROR "Treat warnings as errors" OFF)
@@ -21,5 +21,6 @@ add_subdirectory(apps/cli)
 add_subdirectory(bench/gpu/programs EXCLUDE_FROM_ALL)
 if(SCREE_TESTS)
     enable_testing()
+    add_subdirectory(examples)
     add_subdirectory(tests)
 endif()

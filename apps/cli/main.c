@@ -13,6 +13,7 @@ enum { EXIT_USAGE = 2 };
 static int report_failure(const scree_error *error)
 {
     terminal_say("scree: %s", error->message);
+    if (error->status == SCREE_ERROR_MEMORY) terminal_say("The cap is --memory, or else half of what is free.");
     return EXIT_FAILURE;
 }
 

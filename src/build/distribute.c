@@ -212,7 +212,7 @@ scree_status source_distribute(source_mesh *source, const mesh_columns *mesh, sc
         arena_release(&source->scratch[worker]);
     if (status == SCREE_OK && !index_runs(&job)) status = fail_memory(error);
     source->header.finest_distance = float_of_bits((int)job.farthest_snap_bits);
-    for (size_t batch = 0; batch < source->batch_count; batch++)
+    for (size_t batch = 0; job.runs && batch < count; batch++)
         list_release(context, &job.runs[batch]);
     memory_release(context, job.runs);
     arenas_destroy(job.reading, workers.threads);

@@ -61,10 +61,10 @@ static uint32_t dequeue(edge_queue *queue)
 
 static bool make_room(edge_queue *queue, uint32_t more)
 {
-    if (queue->count + more <= queue->capacity) return true;
+    if (queue->edges && queue->count + more <= queue->capacity) return true;
     queue->capacity = 2 * (queue->count + more);
     queued_edge *edges = arena_array(queue->memory, queued_edge, queue->capacity);
-    if (edges && queue->count) memcpy(edges, queue->edges, queue->count * sizeof *edges);
+    if (edges && queue->edges) memcpy(edges, queue->edges, queue->count * sizeof *edges);
     queue->edges = edges;
     return edges;
 }

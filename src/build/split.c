@@ -98,7 +98,7 @@ static void add_cluster(patch *piece, const open_cluster *open, const carried *c
 {
     indexed_mesh *mesh = &piece->mesh;
     uint32_t vertices[CLUSTER_MAX_VERTICES], wedges[CLUSTER_MAX_WEDGES];
-    uint8_t wedge_vertices[CLUSTER_MAX_WEDGES];
+    uint8_t wedge_vertices[CLUSTER_MAX_WEDGES] = {0};
     memset(vertices, 0xff, sizeof vertices);
     for (uint32_t i = 0; i < border_count; i++)
         vertices[carry->head.border_vertices[i]] = patch_vertex(piece, open->positions[carry->head.border_vertices[i]]);

@@ -219,7 +219,7 @@ static void settle_class(wedge_state *state, const wedge_class *class)
     vec4 *values = wedge_values(state, class->wedge);
     for (uint32_t q = 0; q < state->quads; q++) {
         vec4 mean = values[q] + class->sums[q] / class->weight;
-        values[q] = vec_pick(mean - mean == 0, mean, values[q]);
+        values[q] = vec_pick(mean * 0 == 0 /* Finite. */, mean, values[q]);
     }
     values[0] = vec_unit(values[0]);
     if (state->first_uv_quad > 1) values[1] = vec_min(vec_max(values[1], vec_splat(0)), vec_splat(1));

@@ -60,6 +60,8 @@ CODER void code_normals(page_coding *page, bool encoding, vec4 *sums)
     }
 }
 
+static int wrap_to_byte(int value) { return ((value & 255) ^ 128) - 128; }
+
 /* Red and blue move mostly as green does. */
 CODER int32_t code_color(channel *stream, bool encoding, int32_t word, int32_t a, int32_t b)
 {
@@ -67,7 +69,7 @@ CODER int32_t code_color(channel *stream, bool encoding, int32_t word, int32_t a
     uint32_t color = 0;
     for (int i = 0, green_change = 0; i < 4; i++) {
         int predicted = (bit_field(a, shifts[i], 8) + bit_field(b, shifts[i], 8)) / 2 + (i < 3 ? green_change : 0);
-        int change = (int8_t)code_difference(stream, encoding, (int8_t)(bit_field(word, shifts[i], 8) - predicted), 0);
+        int change = wrap_to_byte(code_difference(stream, encoding, wrap_to_byte(bit_field(word, shifts[i], 8) - predicted), 0));
         color |= (uint32_t)((predicted + change) & 255) << shifts[i];
         if (i == 0) green_change = change;
     }

@@ -32,8 +32,9 @@
 #define pick(mask, a, b) ((mask) ? float(a) : float(b))
 #define pick_i(mask, a, b) ((mask) ? int(a) : int(b))
 
-#define minx min
-#define maxx max
+/* The built-in functions may give either argument when one is NaN. */
+float minx(float a, float b) { return a < b ? a : b; }
+float maxx(float a, float b) { return a > b ? a : b; }
 #define min_i min
 #define max_i max
 #define absx abs

@@ -62,6 +62,7 @@ static int32_t find_mesh(scree_scene *scene, const scree_asset *asset)
             *mesh_slot(scene, scene->meshes.at[mesh]) = mesh + 1;
     }
     uint32_t *slot = mesh_slot(scene, asset);
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): it is a list of pointers. */
     if (!*slot && list_push(scene->context, &scene->meshes, asset)) *slot = (uint32_t)scene->meshes.count;
     return (int32_t)*slot - 1;
 }

@@ -33,7 +33,7 @@ static void a_fan_of_50000_triangles(void **state)
 
 static void many_triangles_on_one_edge(void **state)
 {
-    enum { COUNT = 500 };
+    enum { COUNT = 10000 };
     scree_mesh book = {0};
     for (uint32_t i = 0; i < COUNT; i++)
         shape_add_triangle(&book, xyz(0, 0, -1), xyz(0, 0, 1), on_circle(i, COUNT));
