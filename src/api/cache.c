@@ -34,7 +34,7 @@ static scree_status pass_on(scree_status status, const scree_error *cause, scree
 
 static void log_unusable(const request *asked, const char *cause)
 {
-    if (!atomic_exchange(&asked->context->told_of_cache, true))
+    if (!atomic_exchange(&asked->context->own.told_of_cache, true))
         context_log(asked->context, "%s; built meshes are not being cached", cause);
 }
 

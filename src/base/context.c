@@ -54,12 +54,12 @@ scree_status scree_context_create(const scree_context_options *options, scree_co
     scree_context *context = memory_take(&settings, 1, sizeof *context);
     if (!context) return fail_memory(error);
     *context = settings;
-    context->balances[0] = MIN(context->memory_bytes / 8, MOST_SPILL_ALLOWANCE);
-    context->balances[1] = context->memory_bytes - MIN(context->memory_bytes, PROCESS_BYTES);
-    context->spill_allowance = &context->balances[0];
-    context->unspent_bytes = chosen.memory_bytes ? &context->balances[1] : NULL;
-    context->own_journals = (journal_shelf){.lock = PTHREAD_MUTEX_INITIALIZER};
-    context->journals = &context->own_journals;
+    context->own.spill_allowance = MIN(context->memory_bytes / 8, MOST_SPILL_ALLOWANCE);
+    context->own.unspent_bytes = context->memory_bytes - MIN(context->memory_bytes, PROCESS_BYTES);
+    context->spill_allowance = &context->own.spill_allowance;
+    context->unspent_bytes = chosen.memory_bytes ? &context->own.unspent_bytes : NULL;
+    context->own.journals = (journal_shelf){.lock = PTHREAD_MUTEX_INITIALIZER};
+    context->journals = &context->own.journals;
 
     if (context->threads > 1 && !context->hooks.run_tasks) {
         context->pool = thread_pool_create(context, context->threads - 1);
@@ -82,8 +82,7 @@ void scree_context_destroy(scree_context *context)
 scree_context context_within(const scree_context *context, size_t bytes_per_thread)
 {
     scree_context copy;
-    memcpy(&copy, context, offsetof(scree_context, balances));
-    copy.pool = context->pool;
+    memcpy(&copy, context, offsetof(scree_context, own));
     copy.threads = (uint32_t)CLAMP(context->memory_bytes / 3 / bytes_per_thread, 1, context->threads);
     return copy;
 }

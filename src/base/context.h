@@ -16,14 +16,18 @@ struct scree_context {
     char scratch_folder[PATH_MAX];
     uint64_t cache_bytes;
     size_t memory_bytes;
-    /* Both point into the context, so that its copies share them. `unspent_bytes` is NULL unless the caller set a cap.
-     */
-    atomic_size_t *spill_allowance, *unspent_bytes;
-    atomic_size_t balances[2];
-    journal_shelf *journals; /* Shared in the same way. */
-    journal_shelf own_journals;
-    atomic_bool told_of_cache; /* That it cannot be used. */
-    struct thread_pool *pool;  /* NULL with one thread or with the caller's own tasks. */
+    struct thread_pool *pool; /* NULL with one thread or with the caller's own tasks. */
+    /* These point into `own`, so that copies of the context share them. */
+    atomic_size_t *spill_allowance;
+    atomic_size_t *unspent_bytes; /* NULL unless the caller set a cap. */
+    journal_shelf *journals;
+
+    /* All that changes. It stays last, since copies leave it out. */
+    struct {
+        atomic_size_t spill_allowance, unspent_bytes;
+        journal_shelf journals;
+        atomic_bool told_of_cache; /* That it cannot be used. */
+    } own;
 };
 
 /* What a process needs beside its work: code, stacks and the heap's slack. */

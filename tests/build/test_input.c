@@ -78,6 +78,25 @@ static void fine_detail_on_a_vast_ground(void **state)
     check_builds(*state, shape, 128);
 }
 
+static void count_vanishing(void *user, const char *message) { *(int *)user += strstr(message, "vanish") != NULL; }
+
+static void a_part_thinner_than_the_grid_is_logged(void **state)
+{
+    (void)state;
+    scree_mesh shape = shape_box(4);
+    shape_add_triangle(&shape, xyz(3, 0, 0), xyz(3.001, 0, 0), xyz(3, 1, 0));
+    int messages = 0;
+    scree_context *context;
+    scree_asset *asset;
+    CHECK_OK(
+        scree_context_create(&(scree_context_options){.hooks = {&messages, .log = count_vanishing}}, &context, &error));
+    CHECK_OK(scree_asset_build(context, &shape, &(scree_build_options){.precision = 0.125}, &asset, &error));
+    assert_int_equal(messages, 1);
+    scree_asset_destroy(asset);
+    scree_context_destroy(context);
+    shape_release(&shape);
+}
+
 static void degenerate_triangles_are_dropped_and_counted(void **state)
 {
     const vector bad[] = {{NAN, 0, 0}, {0, INFINITY, 0}, {0, 0, -INFINITY}, {50, 50, 50}};
@@ -242,6 +261,7 @@ int main(void)
         cmocka_unit_test(random_soup),
         cmocka_unit_test(one_triangle_and_triangles_without_area),
         cmocka_unit_test(fine_detail_on_a_vast_ground),
+        cmocka_unit_test(a_part_thinner_than_the_grid_is_logged),
         cmocka_unit_test(degenerate_triangles_are_dropped_and_counted),
         cmocka_unit_test(non_finite_attributes_do_not_spread),
         cmocka_unit_test(invalid_meshes_are_refused),

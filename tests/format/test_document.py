@@ -60,7 +60,7 @@ class DocumentTest(ToolTest):
         if "material" in exported:
             np.testing.assert_allclose([corner.normal for corner in found], columns(["nx", "ny", "nz"]), atol=1e-6)
             np.testing.assert_array_equal([corner.color + corner.uvs for corner in found], columns(PAINT))
-            np.testing.assert_array_equal(materials, exported["face"]["material_index"])
+            np.testing.assert_array_equal(materials, exported["face_material"]["material_index"])
             np.testing.assert_array_equal(asset.materials, exported["material"].tolist())
         return "material" in exported
 
