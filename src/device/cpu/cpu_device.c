@@ -7,7 +7,8 @@
 #include "device/cpu/queues.h"
 #include "device/cpu/tiles.h"
 
-enum { QUEUE_BLOCK = 64 };
+/* Taking a block waits for the thread's pending stores, so long queues hand out larger ones. */
+enum { SMALL_BLOCK = 64, LARGE_BLOCK = 256, LONG_QUEUE = 1 << 15 };
 
 typedef struct cpu_device {
     device base;
@@ -75,15 +76,16 @@ static void set_frame(device *base, const frame_args *frame, bool new_target)
 bool take_queue_block(const frame_args *frame, int queue)
 {
     word_type *length = &frame->counters.at[COUNTER_LENGTHS + queue];
-    if (__atomic_load_n(length, __ATOMIC_RELAXED) > INT32_MAX / 2) return false;
-    int first = __atomic_fetch_add(length, QUEUE_BLOCK, __ATOMIC_RELAXED);
+    int so_far = __atomic_load_n(length, __ATOMIC_RELAXED), block = so_far < LONG_QUEUE ? SMALL_BLOCK : LARGE_BLOCK;
+    if (so_far > INT32_MAX / 2) return false;
+    int first = __atomic_fetch_add(length, block, __ATOMIC_RELAXED);
     if (first >= frame->capacities[queue]) {
         /* Each refusal counts as one append of a few lanes, and not as a whole block. */
-        __atomic_fetch_sub(length, QUEUE_BLOCK - 4, __ATOMIC_RELAXED);
+        __atomic_fetch_sub(length, block - 4, __ATOMIC_RELAXED);
         return false;
     }
     frame->cursors.at[CURSOR_NEXT + queue] = first;
-    frame->cursors.at[CURSOR_END + queue] = MIN(first + QUEUE_BLOCK, frame->capacities[queue]);
+    frame->cursors.at[CURSOR_END + queue] = MIN(first + block, frame->capacities[queue]);
     return true;
 }
 

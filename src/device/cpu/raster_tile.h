@@ -6,7 +6,7 @@
 #include "device/cpu/raster_large.h"
 #include "device/cpu/raster_small.h"
 
-enum { ENTRIES_PREFETCHED = 4 };
+enum { ENTRIES_PREFETCHED = 32 };
 
 typedef struct vertex_tables {
     _Alignas(64) word_type x[CLUSTER_MAX_VERTICES], y[CLUSTER_MAX_VERTICES], depth[CLUSTER_MAX_VERTICES];
