@@ -6,6 +6,8 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "base/folder.h"
+#include "base/journal.h"
+#include "base/log.h"
 #include "format/asset.h"
 #include "import/reference.h"
 

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/folder.h"
+#include "base/journal.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,11 +2,16 @@
 #ifndef SCREE_BASE_CONTEXT_H
 #define SCREE_BASE_CONTEXT_H
 
-#include "base/journal.h"
 #include "scree/context.h"
 
 #include <limits.h>
+#include <pthread.h>
 #include <stdatomic.h>
+
+typedef struct journal_shelf {
+    pthread_mutex_t lock;
+    struct journal *first;
+} journal_shelf;
 
 struct scree_context {
     scree_hooks hooks; /* `allocate` and `release` are never NULL. */
@@ -45,8 +50,6 @@ struct scree_context {
 
 /* A copy for running jobs, with no more threads than fit a third of the memory at `bytes_per_thread`. */
 scree_context context_within(const scree_context *context, size_t bytes_per_thread);
-
-__attribute__((format(printf, 2, 3))) void context_log(const scree_context *context, const char *format, ...);
 
 /* Reports progress, and fails if the caller has asked to cancel. */
 scree_status context_progress(const scree_context *context, const char *stage, double fraction, scree_error *error);

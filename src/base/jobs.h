@@ -5,6 +5,7 @@
 #ifndef SCREE_BASE_JOBS_H
 #define SCREE_BASE_JOBS_H
 
+#include "base/atomics.h"
 #include "scree/context.h"
 
 #include <stdatomic.h>
@@ -24,21 +25,5 @@ typedef struct progress_span {
 typedef scree_status fallible_job(void *argument, size_t index, uint32_t worker, scree_error *error);
 scree_status jobs_try(const scree_context *context, size_t count, fallible_job *job, void *argument,
                       const progress_span *progress, scree_error *error);
-
-/* Takes `amount` from `*balance` if it has that much. */
-static inline bool atomic_spend(atomic_size_t *balance, size_t amount)
-{
-    for (size_t left = *balance; left >= amount;)
-        if (atomic_compare_exchange_weak(balance, &left, left - amount)) return true;
-    return false;
-}
-
-/* A maximum comes out the same whichever thread gets there first. */
-static inline void atomic_raise(atomic_uint *target, uint32_t value)
-{
-    uint32_t held = atomic_load_explicit(target, memory_order_relaxed);
-    while (held < value && !atomic_compare_exchange_weak(target, &held, value)) {
-    }
-}
 
 #endif

@@ -28,11 +28,6 @@ typedef struct journal {
     struct journal *next;
 } journal;
 
-typedef struct journal_shelf {
-    pthread_mutex_t lock;
-    journal *first;
-} journal_shelf;
-
 void journal_open(const scree_context *context, journal *opened);
 /* Its lists stay, for the caller to release. */
 void journal_close(const scree_context *context, journal *closed);

@@ -1,7 +1,7 @@
 #include "base/memory.h"
 
+#include "base/atomics.h"
 #include "base/context.h"
-#include "base/jobs.h"
 
 #include <string.h>
 

@@ -2,6 +2,7 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "base/jobs.h"
+#include "base/log.h"
 #include "build/source_blocks.h"
 #include "build/split.h"
 #include "build/stages.h"

@@ -2,6 +2,7 @@
 
 #include "base/context.h"
 #include "base/error.h"
+#include "base/log.h"
 #include "import/byte_stream.h"
 #include "import/reference.h"
 

@@ -1,6 +1,8 @@
 #include "import/obj_materials.h"
 
 #include "base/context.h"
+#include "base/journal.h"
+#include "base/log.h"
 #include "base/maths.h"
 #include "base/owned_mesh.h"
 #include "import/mtl.h"

@@ -1,6 +1,7 @@
 #include "import/obj_mesh.h"
 
 #include "base/context.h"
+#include "base/log.h"
 #include "base/maths.h"
 
 #include <inttypes.h>

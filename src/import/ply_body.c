@@ -2,6 +2,7 @@
 
 #include "base/context.h"
 #include "base/error.h"
+#include "base/log.h"
 #include "base/maths.h"
 #include "import/draft.h"
 

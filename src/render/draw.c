@@ -1,6 +1,7 @@
 /* Draws a finished frame: runs the passes until the queues hold everything and the pages are there, for each sample. */
 #include "base/context.h"
 #include "base/error.h"
+#include "base/log.h"
 #include "base/system.h"
 #include "render/renderer.h"
 

@@ -71,7 +71,11 @@ static inline scree_transform grid_to_world(const int32_t *lane)
     return matrix;
 }
 
-void packet_clear(instance_packet *packet);
+static inline void packet_clear(instance_packet *packet)
+{
+    memset(packet, 0, sizeof *packet);
+    memset(packet->words + INSTANCES_MESH, 0xff, sizeof(int32_t[PACKET]));
+}
 
 /* Of everything, without needing memory. Empty boxes have their least corner above their greatest. */
 world_box scene_bounds(scree_scene *scene);

@@ -4,6 +4,7 @@
  * the pool is full. So a pool that is too small leaves the same error everywhere. */
 #include "base/context.h"
 #include "base/error.h"
+#include "base/log.h"
 #include "stream/page_pool.h"
 
 #include <stdlib.h>

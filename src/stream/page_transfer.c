@@ -1,7 +1,8 @@
-/* Moves pages into the pool and out of it. */
+#include "stream/page_transfer.h"
+
 #include "base/context.h"
 #include "base/error.h"
-#include "stream/page_pool.h"
+#include "base/log.h"
 
 static void publish_place(page_pool *pool, uint32_t number, uint32_t place)
 {

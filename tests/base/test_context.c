@@ -1,4 +1,5 @@
 #include "base/context.h"
+#include "base/log.h"
 #include "support/allocator.h"
 #include "support/files.h"
 

@@ -185,3 +185,15 @@ void gpu_copy(device *base, const device_buffer *from, const device_buffer *to, 
                           &(VkBufferCopy){0, 0, bytes});
     gpu_begin(gpu, WORK_TRANSFER, true);
 }
+
+scree_status gpu_finish(device *base, double *pass_ms, scree_error *error)
+{
+    gpu_device *gpu = (gpu_device *)base;
+    gpu_run_commands(gpu);
+    gpu_recycle_buffers(gpu, false);
+    for (int pass = 0; pass < SCREE_PASS_COUNT && pass_ms; pass++)
+        pass_ms[pass] += gpu->pass_ms[pass];
+    memset(gpu->pass_ms, 0, sizeof gpu->pass_ms);
+    if (gpu_failed(gpu) && error) *error = gpu->failure;
+    return gpu->failure.status;
+}

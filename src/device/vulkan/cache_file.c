@@ -22,7 +22,7 @@ typedef struct cache_image {
 static uint64_t cache_key(const gpu_device *gpu)
 {
     const VkPhysicalDeviceProperties *properties = &gpu->adapter.properties;
-    return hash_u64(gpu_shaders_hash() ^ properties->driverVersion) ^
+    return hash_u64(gpu->shaders_hash ^ properties->driverVersion) ^
            checksum(properties->pipelineCacheUUID, VK_UUID_SIZE);
 }
 

@@ -2,14 +2,6 @@
 #include "base/maths.h"
 #include "device/vulkan/gpu.h"
 
-static bool failed(const gpu_device *gpu) { return gpu->failure.status != SCREE_OK; }
-
-bool gpu_check(gpu_device *gpu, VkResult result, const char *action)
-{
-    if (result < 0 && !failed(gpu)) vulkan_failure(result, gpu->base.info.name, action, &gpu->failure);
-    return !failed(gpu);
-}
-
 bool gpu_commands_create(gpu_device *gpu)
 {
     const vulkan_library *vk = &gpu->vk;
@@ -46,7 +38,7 @@ static const struct {
 
 bool gpu_begin(gpu_device *gpu, work_kind kind, bool after_transfers)
 {
-    if (failed(gpu)) return false;
+    if (gpu_failed(gpu)) return false;
     if (!gpu->recording) {
         VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                           .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
@@ -100,18 +92,6 @@ void gpu_run_commands(gpu_device *gpu)
     gpu->recording = false;
     gpu->last_work = WORK_NONE;
     gpu->mark_count = 0;
-}
-
-scree_status gpu_finish(device *base, double *pass_ms, scree_error *error)
-{
-    gpu_device *gpu = (gpu_device *)base;
-    gpu_run_commands(gpu);
-    gpu_recycle_buffers(gpu, false);
-    for (int pass = 0; pass < SCREE_PASS_COUNT && pass_ms; pass++)
-        pass_ms[pass] += gpu->pass_ms[pass];
-    memset(gpu->pass_ms, 0, sizeof gpu->pass_ms);
-    if (failed(gpu) && error) *error = gpu->failure;
-    return gpu->failure.status;
 }
 
 void gpu_launch(gpu_device *gpu, int pipeline, size_t groups)

@@ -63,6 +63,7 @@ typedef struct gpu_device {
     double pass_ms[SCREE_PASS_COUNT];
 
     VkPipelineLayout layout;
+    uint64_t shaders_hash;
     VkPipelineCache cache;
     VkPipeline pipelines[PIPELINE_COUNT];
     size_t cached_bytes; /* As loaded, with `cached_verdict`. */
@@ -78,15 +79,22 @@ typedef struct gpu_device {
     push_args push;
 } gpu_device;
 
-/* commands.c. Once there is a failure, nothing more is recorded. */
-bool gpu_check(gpu_device *gpu, VkResult result, const char *action);
+/* Once there is a failure, nothing more is recorded. */
+static inline bool gpu_failed(const gpu_device *gpu) { return gpu->failure.status != SCREE_OK; }
+static inline bool gpu_check(gpu_device *gpu, VkResult result, const char *action)
+{
+    if (result < 0 && !gpu_failed(gpu)) vulkan_failure(result, gpu->base.info.name, action, &gpu->failure);
+    return !gpu_failed(gpu);
+}
+
+/* commands.c */
 bool gpu_commands_create(gpu_device *gpu);
 /* Readies the command buffer for work of this kind, after all that came before. Transfers are not kept apart from
  * one another unless `after_transfers`. */
 bool gpu_begin(gpu_device *gpu, work_kind kind, bool after_transfers);
 void gpu_run_commands(gpu_device *gpu);
 void gpu_timestamp(gpu_device *gpu, int pass);
-scree_status gpu_finish(device *base, double *pass_ms, scree_error *error);
+
 void gpu_launch(gpu_device *gpu, int pipeline, size_t groups);
 void gpu_launch_queue(gpu_device *gpu, int pipeline, int queue);
 
@@ -99,12 +107,13 @@ void gpu_fill(device *base, const device_buffer *buffer, size_t offset, size_t b
 void gpu_copy(device *base, const device_buffer *from, const device_buffer *to, size_t bytes);
 /* When no commands wait. One staging buffer of modest size is kept for the next frame, unless `all`. */
 void gpu_recycle_buffers(gpu_device *gpu, bool all);
+/* Runs the commands, and recycles the buffers that they held. */
+scree_status gpu_finish(device *base, double *pass_ms, scree_error *error);
 
 /* pipelines.c. A pipeline is made when it is first bound. */
 bool gpu_pipelines_create(gpu_device *gpu);
 bool gpu_bind(gpu_device *gpu, int pipeline);
 void gpu_pipelines_destroy(gpu_device *gpu);
-uint64_t gpu_shaders_hash(void);
 
 /* cache_file.c. A cache that cannot be read or written is only missed. */
 bool gpu_cache_load(gpu_device *gpu);

@@ -19,7 +19,7 @@ static const shader shaders[PIPELINE_COUNT + 1] = {EACH_KERNEL(KERNEL_SHADER) SH
 static const VkShaderStageFlags all_stages =
     VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
 
-uint64_t gpu_shaders_hash(void)
+static uint64_t hash_shaders(void)
 {
     uint64_t hash = 0;
     for (size_t i = 0; i < sizeof shaders / sizeof *shaders; i++)
@@ -41,6 +41,7 @@ bool gpu_pipelines_create(gpu_device *gpu)
                                    .pSubpasses = &subpass};
     if (gpu->adapter.can_rasterize)
         gpu_check(gpu, gpu->vk.CreateRenderPass(gpu->handle, &pass, NULL, &gpu->render_pass), "make a render pass");
+    gpu->shaders_hash = hash_shaders();
     return gpu_cache_load(gpu);
 }
 

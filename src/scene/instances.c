@@ -112,12 +112,6 @@ static bool place_instance(const scree_scene *scene, int32_t *lane, int32_t mesh
     return true;
 }
 
-void packet_clear(instance_packet *packet)
-{
-    memset(packet, 0, sizeof *packet);
-    memset(packet->words + INSTANCES_MESH, 0xff, sizeof(int32_t[PACKET]));
-}
-
 static void mark_edited(scree_scene *scene, uint32_t packet)
 {
     scene->edit_count++;
