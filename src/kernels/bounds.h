@@ -24,8 +24,8 @@ STRUCT(footprint)
 
 KERNEL boxx load_box(words source, int at)
 {
-    boxx box = {load3(source, at), load3(source, at + 3 * PACKET)};
-    return box;
+    boxx bounds = {load3(source, at), load3(source, at + 3 * PACKET)};
+    return bounds;
 }
 
 KERNEL maskx beyond_plane(v3x row, f32x centre, v3x reach) { return centre > dot3(abs3(row), reach); }
@@ -44,10 +44,10 @@ KERNEL f32x nearest_depth(view_entry view, f32x z, f32x per_w)
     return invert_depth(mad(absx(depth), DEPTH_SLACK, depth), depth_inversion(depth));
 }
 
-KERNEL footprint project_box(view_entry view, affinex m, boxx box, maskx live)
+KERNEL footprint project_box(view_entry view, affinex m, boxx bounds, maskx live)
 {
-    v3x middle = scale3(add3(box.low, box.high), splat(0.5f));
-    v3x reach = sub3(box.high, middle);
+    v3x middle = scale3(add3(bounds.low, bounds.high), splat(0.5f));
+    v3x reach = sub3(bounds.high, middle);
     reach = mad3(add3(abs3(middle), reach), splat(BOX_SLACK), reach);
 
     footprint print;
@@ -89,17 +89,17 @@ KERNEL footprint project_box(view_entry view, affinex m, boxx box, maskx live)
  *
  * Every step is monotonic, rounding included. So a box inside another never allows less, and since errors never fall
  * toward the root, each cluster can decide alone whether it is in the cut. */
-KERNEL f32x allowed_error(view_entry view, affinex m, boxx box, f32x error_per_w)
+KERNEL f32x allowed_error(view_entry view, affinex m, boxx bounds, f32x error_per_w)
 {
-    v3x corner = v3(pick(m.z.x > 0.0f, box.low.x, box.high.x), pick(m.z.y > 0.0f, box.low.y, box.high.y),
-                    pick(m.z.z > 0.0f, box.low.z, box.high.z));
+    v3x corner = v3(pick(m.z.x > 0.0f, bounds.low.x, bounds.high.x), pick(m.z.y > 0.0f, bounds.low.y, bounds.high.y),
+                    pick(m.z.z > 0.0f, bounds.low.z, bounds.high.z));
     f32x allowed = maxx(view_w(view, dot3_plus(m.z, corner, m.shift.z)), 0.0f) * error_per_w;
     return minx(allowed, HUGE_FLOAT);
 }
 
 /* Whether every normal in the cone faces away from the eye, everywhere in the box. Facing survives any affine
  * transform, so this is judged on the grid. */
-KERNEL maskx faces_away(view_entry view, affinex m, boxx box, i32x cone)
+KERNEL maskx faces_away(view_entry view, affinex m, boxx bounds, i32x cone)
 {
     v3x scales = v3(1.0f / largest3(abs3(m.x)), 1.0f / largest3(abs3(m.y)), 1.0f / largest3(abs3(m.z)));
     v3x x = scale3(m.x, scales.x), y = scale3(m.y, scales.y), z = scale3(m.z, scales.z);
@@ -107,7 +107,8 @@ KERNEL maskx faces_away(view_entry view, affinex m, boxx box, i32x cone)
     to_origin.z += view.w_base;
     to_origin = scale3(weigh3(cross3(y, z), cross3(z, x), cross3(x, y), to_origin), 1.0f / dot3(x, cross3(y, z)));
 
-    v3x sight = mad3(add3(box.low, box.high), splat(0.5f * view.w_slope), to_origin), size = sub3(box.high, box.low);
+    v3x sight = mad3(add3(bounds.low, bounds.high), splat(0.5f * view.w_slope), to_origin),
+        size = sub3(bounds.high, bounds.low);
     v3x axis = unit3(v3(to_f32((cone << 24) >> 24), to_f32((cone << 16) >> 24), to_f32((cone << 8) >> 24)));
     f32x sine = to_f32(cone >> 24) * (1.0f / 127.0f);
     return dot3(axis, sight) > mad(sine, sqrtx(dot3(sight, sight)), 0.5f * view.w_slope * sqrtx(dot3(size, size)));

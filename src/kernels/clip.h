@@ -61,7 +61,7 @@ KERNEL polygon clip_triangle(view_entry view, v3x a, v3x b, v3x c)
 
 STRUCT(snapped_polygon)
 {
-    corner corners[MAX_POLYGON];
+    screen_corner corners[MAX_POLYGON];
     int count;
 };
 
@@ -87,7 +87,7 @@ KERNEL snapped_polygon clip_hit(frame_buffer frame, int hit)
     fan.count = shape.count;
     for (int i = 0; i < shape.count; i++) {
         snapped vertex = snap_inside(view, shape.corners[i]);
-        corner own = {lane_zero(vertex.x), lane_zero(vertex.y), float_of_bits(lane_zero(as_i32(vertex.depth)))};
+        screen_corner own = {lane_zero(vertex.x), lane_zero(vertex.y), float_of_bits(lane_zero(as_i32(vertex.depth)))};
         fan.corners[i] = own;
     }
     return fan;

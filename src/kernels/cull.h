@@ -53,14 +53,14 @@ KERNEL void cull_branches(frame_buffer frame, pass_args pass, int number, int fi
     int at = item.place * BRANCH_WORDS;
     maskx live = lanes_named(item.lanes, first);
     if (!any_lane(live)) return;
-    boxx box = load_box(branches, at + BRANCH_BOX + first);
-    live = both(live, box.low.x <= box.high.x);
+    boxx bounds = load_box(branches, at + BRANCH_BOX + first);
+    live = both(live, bounds.low.x <= bounds.high.x);
     count_work(frame, WORK_NODES_TESTED, live);
 
     view_entry view = FRAME.views.at[item.owner];
     affinex m = view_turn(view);
     m.shift = world_to_view(view, uniform3(branches, at + BRANCH_ORIGIN), splat3(0.0f, 0.0f, 0.0f));
-    maskx kept = keep_unhidden(frame, pass, view, project_box(view, m, box, live), item, first, QUEUE_LATE_BRANCHES);
+    maskx kept = keep_unhidden(frame, pass, view, project_box(view, m, bounds, live), item, first, QUEUE_LATE_BRANCHES);
     append_item(frame, branches.at[at + BRANCH_IS_LAST] != 0 ? pass.leaves : pass.deeper, kept, splat_i(ALL_LANES),
                 splat_i(item.owner), lane_index() + (branches.at[at + BRANCH_FIRST_CHILD] + first), splat_i(0));
 }
@@ -78,14 +78,14 @@ KERNEL affinex instance_matrix(words instances, int at, view_entry view)
 /* Neighbours mostly share a mesh, so reading each different one is quicker than gathering. */
 KERNEL boxx mesh_boxes(frame_buffer frame, i32x meshes, maskx live)
 {
-    boxx box = {splat3(0.0f, 0.0f, 0.0f), splat3(0.0f, 0.0f, 0.0f)};
+    boxx bounds = {splat3(0.0f, 0.0f, 0.0f), splat3(0.0f, 0.0f, 0.0f)};
     for (maskx waiting = live; any_lane(waiting);) {
         int mesh = first_lane(waiting, meshes);
-        box.low = pick3(meshes == mesh, splat3_of(FRAME.meshes.at[mesh].low), box.low);
-        box.high = pick3(meshes == mesh, splat3_of(FRAME.meshes.at[mesh].high), box.high);
+        bounds.low = pick3(meshes == mesh, splat3_of(FRAME.meshes.at[mesh].low), bounds.low);
+        bounds.high = pick3(meshes == mesh, splat3_of(FRAME.meshes.at[mesh].high), bounds.high);
         waiting = both(waiting, meshes != mesh);
     }
-    return box;
+    return bounds;
 }
 
 /* The coarsest cluster of the tail that is fine enough, or else the complement of the BVH's root. */
@@ -124,8 +124,8 @@ KERNEL void cull_instances(frame_buffer frame, pass_args pass, int number, int f
 
     view_entry view = FRAME.views.at[item.owner];
     affinex m = instance_matrix(instances, at, view);
-    boxx box = mesh_boxes(frame, meshes, live);
-    footprint print = project_box(view, m, box, live);
+    boxx bounds = mesh_boxes(frame, meshes, live);
+    footprint print = project_box(view, m, bounds, live);
     maskx kept = keep_unhidden(frame, pass, view, print, item, first, QUEUE_LATE_INSTANCES);
     if (!any_lane(kept)) return;
     count_work(frame, WORK_INSTANCES_VISIBLE, kept);
@@ -143,7 +143,7 @@ KERNEL void cull_instances(frame_buffer frame, pass_args pass, int number, int f
     i32x placement = append(frame, QUEUE_PLACEMENTS, kept, placed, PLACEMENT_WORDS);
     kept = both(kept, placement >= 0);
 
-    i32x start = mesh_starts(frame, meshes, allowed_error(view, m, box, error_per_w), kept);
+    i32x start = mesh_starts(frame, meshes, allowed_error(view, m, bounds, error_per_w), kept);
     append_visible(frame, pass, both(kept, start > 0), start, placement, print);
     append_item(frame, pass.leaves, both(kept, start < 0), splat_i(ALL_LANES), placement, ~start, splat_i(0));
 }
@@ -165,11 +165,11 @@ KERNEL void cull_nodes(frame_buffer frame, pass_args pass, int number, int first
 
     view_entry view = placement_view(frame, item.owner);
     affinex m = placement_matrix(frame, item.owner);
-    boxx box = load_box(nodes, at + NODE_BOX);
-    f32x allowed = allowed_error(view, m, box, placement_error_per_w(frame, item.owner));
+    boxx bounds = load_box(nodes, at + NODE_BOX);
+    f32x allowed = allowed_error(view, m, bounds, placement_error_per_w(frame, item.owner));
     live = both(live, error > allowed);
     if (!any_lane(live)) return;
-    maskx kept = keep_unhidden(frame, pass, view, project_box(view, m, box, live), item, first, QUEUE_LATE_NODES);
+    maskx kept = keep_unhidden(frame, pass, view, project_box(view, m, bounds, live), item, first, QUEUE_LATE_NODES);
 
     int mesh = placement_word(frame, item.owner, PLACEMENT_MESH);
     i32x child = load_i32(nodes, at + NODE_CHILD), page = load_i32(nodes, at + NODE_PAGE);
@@ -211,14 +211,14 @@ KERNEL void cull_clusters(frame_buffer frame, pass_args pass, int number, int fi
     maskx coarse = both(live, error > allowed_error(view, m, load_box(pool, at + CLUSTERS_LOD_BOX),
                                                     placement_error_per_w(frame, item.owner)));
     live = except(live, is_replaced(frame, item.owner, load_i32(pool, at + CLUSTERS_SOURCE), coarse));
-    boxx box = load_box(pool, at + CLUSTERS_BOX);
+    boxx bounds = load_box(pool, at + CLUSTERS_BOX);
     i32x cone = load_i32(pool, at + CLUSTERS_CONE);
     if ((placement_word(frame, item.owner, PLACEMENT_VIEW) & INSTANCE_SOLID) != 0 &&
         any_lane(both(live, cone != CONE_OPEN)))
-        live = except(live, faces_away(view, m, box, cone));
+        live = except(live, faces_away(view, m, bounds, cone));
     if (!any_lane(live)) return;
 
-    footprint print = project_box(view, m, box, live);
+    footprint print = project_box(view, m, bounds, live);
     maskx kept = keep_unhidden(frame, pass, view, print, item, first, QUEUE_LATE_CLUSTERS);
     append_visible(frame, pass, kept, load_i32(pool, at + CLUSTERS_GEOMETRY) + page, splat_i(item.owner), print);
 }

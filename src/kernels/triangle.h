@@ -57,7 +57,7 @@ KERNEL i32x snapped_area(snapped a, snapped b, snapped c)
 
 /* At `x` and `y` whole pixels from the origin, the edge function is start + per_x * x + per_y * y. It is negative
  * outside. */
-STRUCT(edge)
+STRUCT(edge_function)
 {
     i32x start, per_x, per_y;
     i32x fraction; /* In 256ths: what `start` lacks of the true value. */
@@ -66,9 +66,9 @@ STRUCT(edge)
 /* 1 for an edge that does not own the pixel centres on it. */
 #define edge_bias(per_x, per_y) (((2 * (per_x) + (((-(per_y)) >> 31) & 1) - 1) >> 31) & 1)
 
-KERNEL edge small_edge(snapped from, snapped to)
+KERNEL edge_function small_edge(snapped from, snapped to)
 {
-    edge made;
+    edge_function made;
     i32x exact = from.x * to.y - from.y * to.x;
     made.per_x = from.y - to.y;
     made.per_y = to.x - from.x;
@@ -79,7 +79,7 @@ KERNEL edge small_edge(snapped from, snapped to)
 
 STRUCT(small_triangle)
 {
-    edge bc, ca, ab;
+    edge_function bc, ca, ab;
     f32x depth_base, depth_per_ca, depth_per_ab;
     i32x inversion;
 };
@@ -105,7 +105,7 @@ KERNEL small_triangle set_up_small(snapped a, snapped b, snapped c)
     invert_depth(mad(ab, per_ab, mad(ca, per_ca, base)), inversion)
 
 /* Large triangles are set up one at a time. */
-STRUCT(corner)
+STRUCT(screen_corner)
 {
     int x, y;
     float depth;
@@ -132,7 +132,7 @@ STRUCT(large_triangle)
 
 KERNEL int64_t large_edge_at(large_edge e, int x, int y) { return e.start + widen(e.per_x) * x + widen(e.per_y) * y; }
 
-KERNEL large_edge set_up_large_edge(corner from, corner to)
+KERNEL large_edge set_up_large_edge(screen_corner from, screen_corner to)
 {
     large_edge made;
     made.per_x = from.y - to.y;
@@ -149,18 +149,18 @@ KERNEL int large_edge_near(large_edge e, int x, int y)
     return narrow(lesser(greater(value, widen(-(1 << 30))), widen(1 << 30)));
 }
 
-KERNEL int64_t large_area(corner a, corner b, corner c)
+KERNEL int64_t large_area(screen_corner a, screen_corner b, screen_corner c)
 {
     return widen(b.x - a.x) * (c.y - a.y) - widen(b.y - a.y) * (c.x - a.x);
 }
 
 /* Depths can differ by many orders of magnitude, and starting from the smallest loses the fewest bits. */
-KERNEL depth_plane plane_through(corner a, corner b, corner c, int64_t area)
+KERNEL depth_plane plane_through(screen_corner a, screen_corner b, screen_corner c, int64_t area)
 {
     float sign = a.depth < 0.0f ? -1.0f : 1.0f;
-    corner base = a.depth * sign <= lesser(b.depth * sign, c.depth * sign) ? a
-                  : b.depth * sign <= c.depth * sign                       ? b
-                                                                           : c;
+    screen_corner base = a.depth * sign <= lesser(b.depth * sign, c.depth * sign) ? a
+                         : b.depth * sign <= c.depth * sign                       ? b
+                                                                                  : c;
     float per_area = SUBPIXELS / float_of_wide(area);
     float rise_a = (a.depth - base.depth) * per_area, rise_b = (b.depth - base.depth) * per_area,
           rise_c = (c.depth - base.depth) * per_area;
@@ -174,7 +174,7 @@ KERNEL depth_plane plane_through(corner a, corner b, corner c, int64_t area)
     return plane;
 }
 
-KERNEL large_triangle set_up_large(corner a, corner b, corner c, int hidden_sign)
+KERNEL large_triangle set_up_large(screen_corner a, screen_corner b, screen_corner c, int hidden_sign)
 {
     large_triangle made;
     int64_t area = large_area(a, b, c);

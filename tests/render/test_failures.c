@@ -104,7 +104,11 @@ static void flattened_instances_give_finite_pixels(void **state)
 static void extreme_views_give_finite_pixels(void **state)
 {
     const double angles[] = {1e-30, 1e-9, 179.9999, 60}, distances[] = {1e-19, 1e-6, 20, 1e17};
-    studio set = crowd_studio(*state);
+    const crowd *cast = *state;
+    studio set = studio_open(cast->context);
+    uint64_t seed = 1;
+    studio_add(&set, &cast->rock, scree_transform_identity());
+    studio_scatter(&set, &cast->ring, 3, 2, 1, &seed);
     for (uint32_t i = 0; i < 32; i++) {
         scree_view view = view_from(xyz(0, 0, distances[i % 4]), xyz(0, 0, 0), 9, 7);
         view.view_angle_degrees = angles[i / 4 % 4], view.orthographic = i / 16;

@@ -6,8 +6,8 @@
 #include "device/cpu/raster_target.h"
 #include "kernels/clip.h"
 
-static void walk_large(const raster_target *target, pixel_rect scissor, corner a, corner b, corner c, int hidden_sign,
-                       int hit)
+static void walk_large(const raster_target *target, pixel_rect scissor, screen_corner a, screen_corner b,
+                       screen_corner c, int hidden_sign, int hit)
 {
     large_triangle t = set_up_large(a, b, c, hidden_sign);
     pixel_rect area = {MAX(t.left, scissor.left), MAX(t.top, scissor.top), MIN(t.right, scissor.right),

@@ -63,7 +63,7 @@ KERNEL i32x coverage_bits(small_triangle t, int size)
     return ~outside;
 }
 
-KERNEL f32x edge_at(edge e, f32x x, f32x y)
+KERNEL f32x edge_at(edge_function e, f32x x, f32x y)
 {
     return mad(to_f32(e.per_x), x, mad(to_f32(e.per_y), y, to_f32(e.start)));
 }

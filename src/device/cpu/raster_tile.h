@@ -40,10 +40,10 @@ static __attribute__((noinline)) void draw_large(const raster_target *target, pi
     for (; lanes; lanes &= lanes - 1) {
         int hit = first_hit + __builtin_ctz((unsigned)lanes);
         int vertices = FRAME.pool.at[cluster + CLUSTER_HEADER_WORDS + bit_field(hit, 0, HIT_TRIANGLE_BITS)];
-        corner corners[3];
+        screen_corner corners[3];
         for (int k = 0; k < 3; k++) {
             int vertex = bit_field(vertices, 8 * k, 8);
-            corners[k] = (corner){tables->x[vertex], tables->y[vertex], float_of_bits(tables->depth[vertex])};
+            corners[k] = (screen_corner){tables->x[vertex], tables->y[vertex], float_of_bits(tables->depth[vertex])};
         }
         if (any_lane(needs_clipping(splat(corners[0].depth), splat(corners[1].depth), splat(corners[2].depth))))
             walk_clipped(target, scissor, hidden_sign, hit);

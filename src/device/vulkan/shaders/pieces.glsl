@@ -4,7 +4,7 @@
 layout(buffer_reference, scalar, buffer_reference_align = 8) buffer pixel_buffer { uint64_t at[]; };
 
 struct piece {
-    corner corners[3];
+    screen_corner corners[3];
     ivec2 first_pixel, last_pixel; /* Nothing outside these is drawn. */
     int hit;
 };
@@ -23,7 +23,7 @@ piece read_piece(frame_buffer frame, int queue, int number)
     piece read;
     for (int k = 0; k < 3; k++) {
         int at = PIECE_CORNERS + 3 * k;
-        read.corners[k] = corner(word[at], word[at + 1], as_f32(word[at + 2]));
+        read.corners[k] = screen_corner(word[at], word[at + 1], as_f32(word[at + 2]));
     }
     read.first_pixel = unpack_pixel(word[PIECE_FIRST_PIXEL]);
     read.last_pixel = unpack_pixel(word[PIECE_LAST_PIXEL]);

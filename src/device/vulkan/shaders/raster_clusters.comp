@@ -107,9 +107,9 @@ void main()
         /* Clipping would take a workgroup to find that nothing is left. */
         if ((outside[numbers.x] & outside[numbers.y] & outside[numbers.z]) != 0) continue;
         snapped a = vertices[numbers.x], b = vertices[numbers.y], c = vertices[numbers.z];
-        part.corners[0] = corner(a.x, a.y, a.depth);
-        part.corners[1] = corner(b.x, b.y, b.depth);
-        part.corners[2] = corner(c.x, c.y, c.depth);
+        part.corners[0] = screen_corner(a.x, a.y, a.depth);
+        part.corners[1] = screen_corner(b.x, b.y, b.depth);
+        part.corners[2] = screen_corner(c.x, c.y, c.depth);
         part.hit = (visible << HIT_TRIANGLE_BITS) + own;
         tally.yzw += draw_triangle(frame, a, b, c, part, hidden_sign);
     }

@@ -39,7 +39,7 @@ void main()
         hidden_sign = visible_hidden_sign(frame, part.hit >> HIT_TRIANGLE_BITS);
     }
     for (int i = 2; i < shape.count; i++) {
-        part.corners = corner[](shape.corners[0], shape.corners[i - 1], shape.corners[i]);
+        part.corners = screen_corner[](shape.corners[0], shape.corners[i - 1], shape.corners[i]);
         queue_tiles(frame, part, hidden_sign);
     }
 }

@@ -12,7 +12,7 @@ void main()
 {
     piece part = read_piece(args.frame, QUEUE_HARDWARE, gl_VertexIndex / 3);
     int place = gl_VertexIndex % 3, half_size = args.viewport_size / 2;
-    corner own = place == 0 ? part.corners[0] : place == 1 ? part.corners[1] : part.corners[2];
+    screen_corner own = place == 0 ? part.corners[0] : place == 1 ? part.corners[1] : part.corners[2];
     ivec2 from_centre =
         ivec2(own.x, own.y) + SUBPIXELS / 2 - (ivec2(args.viewport_left, args.viewport_top) + half_size) * SUBPIXELS;
     gl_Position = vec4(ldexp(vec2(from_centre), ivec2(-SUBPIXEL_BITS - findMSB(half_size))), 0.5f, 1.0f);
