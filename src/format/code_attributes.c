@@ -69,7 +69,8 @@ CODER int32_t code_color(channel *stream, bool encoding, int32_t word, int32_t a
     uint32_t color = 0;
     for (int i = 0, green_change = 0; i < 4; i++) {
         int predicted = (bit_field(a, shifts[i], 8) + bit_field(b, shifts[i], 8)) / 2 + (i < 3 ? green_change : 0);
-        int change = wrap_to_byte(code_difference(stream, encoding, wrap_to_byte(bit_field(word, shifts[i], 8) - predicted), 0));
+        int change =
+            wrap_to_byte(code_difference(stream, encoding, wrap_to_byte(bit_field(word, shifts[i], 8) - predicted), 0));
         color |= (uint32_t)((predicted + change) & 255) << shifts[i];
         if (i == 0) green_change = change;
     }

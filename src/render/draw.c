@@ -134,10 +134,10 @@ static scree_status serve_pages(drawing *job, bool missed, scree_error *error)
     page_pool *pool = &renderer->pool;
     bool looks_ahead = pool->pages.count && pool->stamp % (1 + pool->pages.count / PAGES_PER_FRAME) == 0;
     if (!missed) renderer->coarsening = 1;
-    if (job->real_time ? (missed || looks_ahead) && job->stats.pages_pending == 0
+    if (job->real_time ? missed || (looks_ahead && job->stats.pages_pending == 0)
                        : missed && renderer->frame.waits_for_pages) {
         double start = system_milliseconds();
-        page_outlook outlook = {.coarsening = 1};
+        page_outlook outlook = {.coming = job->stats.pages_pending, .coarsening = 1};
         TRY(page_pool_serve(pool, !job->real_time, &outlook, error));
         /* When no more fits, the frame is finished with what there is. */
         if (outlook.loaded == 0) renderer->frame.waits_for_pages = false;

@@ -121,6 +121,7 @@ static scree_status serve(chooser *job, uint32_t *reported, bool at_once, page_o
     TRY(pool->owner->finish(pool->owner, NULL, error));
     update_needs(pool, reported, !at_once);
     list_pages(job, at_once, outlook);
+    if (outlook->coming) return SCREE_OK;
     bool full = false;
     size_t count = make_room(job, at_once ? SIZE_MAX : (size_t)BATCH_WORDS * pool->owner->context->threads, &full);
     if (full && !pool->told_full)

@@ -18,7 +18,7 @@ scree_status page_pool_add(page_pool *pool, const scree_asset *const *assets, si
 void page_pool_bind(page_pool *pool, frame_args *frame);
 
 /* Loads what the last frame wanted, as far as it fits: at once, or else in the background with some that may be wanted
- * soon. Nothing may be on its way already. */
+ * soon. While `outlook` says that some are coming, it only finds the coarsening. */
 scree_status page_pool_serve(page_pool *pool, bool at_once, page_outlook *outlook, scree_error *error);
 
 #endif

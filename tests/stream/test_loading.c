@@ -44,6 +44,19 @@ static void real_time_frames_converge_as_assets_are_added(void **state)
     streaming_close(stream);
 }
 
+static void coarsening_is_current_while_pages_are_on_their_way(void **state)
+{
+    streaming *stream = one_ball(state);
+    stream->set.options.real_time = true;
+    scree_view views[] = {whole_view(0.1f), whole_view(0.01f)};
+    studio_draw_views(&stream->set, &views[0], 1);
+    float before = stream->set.stats.coarsening;
+    studio_draw_views(&stream->set, &views[1], 1);
+    CHECK(stream->set.stats.work[SCREE_WORK_PAGES_LOADED] > 0 || stream->set.stats.coarsening > 8 * before,
+          "a tenth of the error takes the coarsening from %g to %g", before, stream->set.stats.coarsening);
+    streaming_close(stream);
+}
+
 static void check_bad_page(void **state, read_fault fault, scree_status status)
 {
     streaming *stream = one_ball(state);
@@ -157,6 +170,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(real_time_frames_converge_as_assets_are_added),
+        cmocka_unit_test(coarsening_is_current_while_pages_are_on_their_way),
         cmocka_unit_test(a_damaged_page),
         cmocka_unit_test(an_unreadable_page),
         cmocka_unit_test(an_unreadable_root_is_an_error_until_it_can_be_read),
