@@ -16,9 +16,4 @@ static inline scree_material default_material(bool colored)
     return colored ? (scree_material){{1, 1, 1}, 0.8f, 0} : (scree_material){{0.62f, 0.56f, 0.48f}, 0.45f, 0};
 }
 
-static inline double mesh_coordinate(const scree_mesh *mesh, size_t vertex, int axis)
-{
-    return mesh->positions ? mesh->positions[3 * vertex + axis] : mesh->positions_double[3 * vertex + axis];
-}
-
 #endif

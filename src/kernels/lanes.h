@@ -14,7 +14,6 @@
 #endif
 
 #define clampx(value, low, high) minx(maxx(value, low), high)
-#define clamp_i(value, low, high) min_i(max_i(value, low), high)
 #define saturate(value) clampx(value, 0.0f, 1.0f)
 
 KERNEL float uniform_f32(words source, int at) { return float_of_bits(source.at[at]); }

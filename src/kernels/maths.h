@@ -6,7 +6,6 @@
 
 #define HUGE_FLOAT 1e30f
 #define TINY_FLOAT 1e-30f
-#define PI_FLOAT 3.14159265f
 
 STRUCT(v3x) { f32x x, y, z; };
 

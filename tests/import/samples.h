@@ -4,6 +4,7 @@
 
 #include "base/mesh_check.h"
 #include "support/files.h"
+#include "support/same_mesh.h"
 
 #define TEXT "ply\nformat ascii 1.0\n"
 #define VERTICES(count) "element vertex " #count "\nproperty float x\nproperty float y\nproperty float z\n"
@@ -40,6 +41,17 @@ static inline scree_status read_and_drop(scree_context *context, const char *pat
     CHECK(status == SCREE_OK ? mesh_check(mesh, path, error) == SCREE_OK : !mesh, "%s", error->message);
     scree_mesh_destroy(mesh);
     return status;
+}
+
+static inline void check_reads_as_plain_triangle(scree_context *context, const char *text)
+{
+    scree_mesh expected = {.vertex_count = 3,
+                           .triangle_count = 1,
+                           .positions = (float[]){0, 0, 0, 1, 0, 0, 0, 1, 0},
+                           .indices = (uint32_t[]){0, 1, 2}};
+    scree_mesh *mesh = read_text(context, text);
+    check_same_mesh(mesh, &expected, text);
+    scree_mesh_destroy(mesh);
 }
 
 #endif

@@ -35,15 +35,8 @@ static void test_spelling_and_layout_do_not_matter(void **state)
         "\xef\xbb\xbf# C:\\models\\\r\nV\t0 0 0\r\n\r\n  v 1e0 .0 0. \rg a b\nv 0 \\\r\n1\\ \n0\nf 1 \\\n 2 3\\\n",
         "o thing\ns off\nusemtl (null)\n" POINTS "vn 0 0 1\nvt 0\nl 1 \\\n2\np 1\n" FACE,
     };
-    scree_mesh expected = {.vertex_count = 3,
-                           .triangle_count = 1,
-                           .positions = (float[]){0, 0, 0, 1, 0, 0, 0, 1, 0},
-                           .indices = (uint32_t[]){0, 1, 2}};
-    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
-        scree_mesh *mesh = read_text(*state, texts[i]);
-        check_same_mesh(mesh, &expected, texts[i]);
-        scree_mesh_destroy(mesh);
-    }
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
+        check_reads_as_plain_triangle(*state, texts[i]);
 }
 
 static void test_corners_have_their_own_uvs_and_normals(void **state)

@@ -20,15 +20,8 @@ static void test_spelling_and_layout_do_not_matter(void **state)
         "element face 1\rproperty list uint8 uint32 vertex_index\rEnd_Header \r\r0\t5\t0\t0 \r\n\n 0 5 0 1\r0 5 1 0\n"
         "3  0  1  2 \r\n\r\n",
     };
-    scree_mesh expected = {.vertex_count = 3,
-                           .triangle_count = 1,
-                           .positions = (float[]){0, 0, 0, 1, 0, 0, 0, 1, 0},
-                           .indices = (uint32_t[]){0, 1, 2}};
-    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
-        scree_mesh *mesh = read_text(*state, texts[i]);
-        check_same_mesh(mesh, &expected, texts[i]);
-        scree_mesh_destroy(mesh);
-    }
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
+        check_reads_as_plain_triangle(*state, texts[i]);
 }
 
 static void test_binary_data_may_begin_with_a_line_feed(void **state)

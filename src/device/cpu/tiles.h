@@ -4,11 +4,12 @@
 
 #include "base/memory.h"
 #include "device/cpu/cpu_kernels.h"
+#include "device/cpu/queues.h"
 
 /* One thread's copy of the frame, whose cursors are its own. */
 typedef struct cpu_worker {
     _Alignas(64) frame_args frame;
-    int32_t cursors[2 * QUEUE_COUNT + WORK_COUNT];
+    int32_t cursors[CURSOR_WORDS];
 } cpu_worker;
 
 typedef struct tile_grid {

@@ -121,7 +121,7 @@ void gpu_recycle_buffers(gpu_device *gpu, bool all)
 /* Gives the place in gpu->staging. */
 static bool take_staging(gpu_device *gpu, size_t bytes, size_t *offset)
 {
-    if (gpu->failure.status != SCREE_OK) return false;
+    if (gpu_failed(gpu)) return false;
     if (!gpu->staging || gpu->staging->used + bytes > gpu->staging->bytes) {
         gpu_buffer *fresh = NULL;
         /* Doubling keeps the number of allocations small, which drivers limit. */
@@ -166,7 +166,7 @@ void gpu_fetch(device *base, const device_buffer *buffer, size_t offset, size_t 
     gpu->vk.CmdCopyBuffer(gpu->commands, ((gpu_buffer *)buffer->owned)->buffer, gpu->staging->buffer, 1,
                           &(VkBufferCopy){offset, place, bytes});
     gpu_run_commands(gpu);
-    if (gpu->failure.status == SCREE_OK) memcpy(into, gpu->staging->mapped + place, bytes);
+    if (!gpu_failed(gpu)) memcpy(into, gpu->staging->mapped + place, bytes);
 }
 
 void gpu_fill(device *base, const device_buffer *buffer, size_t offset, size_t bytes, int32_t word)

@@ -65,7 +65,7 @@ static void make_compute(gpu_device *gpu, int pipeline)
     uint32_t narrow_group = MIN(MAX(gpu->adapter.subgroup_size, 32), GROUP_SIZE);
     create.stage.pSpecializationInfo = &(VkSpecializationInfo){
         1, &(VkSpecializationMapEntry){0, 0, sizeof narrow_group}, sizeof narrow_group, &narrow_group};
-    if (gpu->failure.status == SCREE_OK)
+    if (!gpu_failed(gpu))
         gpu_check(gpu,
                   gpu->vk.CreateComputePipelines(gpu->handle, gpu->cache, 1, &create, NULL, &gpu->pipelines[pipeline]),
                   "compile a shader");
@@ -102,7 +102,7 @@ static void make_graphics(gpu_device *gpu)
         .layout = gpu->layout,
         .renderPass = gpu->render_pass,
     };
-    if (gpu->failure.status == SCREE_OK)
+    if (!gpu_failed(gpu))
         gpu_check(gpu,
                   gpu->vk.CreateGraphicsPipelines(gpu->handle, gpu->cache, 1, &create, NULL,
                                                   &gpu->pipelines[PIPELINE_HARDWARE]),
@@ -116,7 +116,7 @@ bool gpu_bind(gpu_device *gpu, int pipeline)
     bool draws = pipeline == PIPELINE_HARDWARE;
     if (!gpu->pipelines[pipeline] && draws) make_graphics(gpu);
     if (!gpu->pipelines[pipeline] && !draws) make_compute(gpu, pipeline);
-    if (gpu->failure.status != SCREE_OK) return false;
+    if (gpu_failed(gpu)) return false;
     gpu->vk.CmdBindPipeline(gpu->commands, draws ? VK_PIPELINE_BIND_POINT_GRAPHICS : VK_PIPELINE_BIND_POINT_COMPUTE,
                             gpu->pipelines[pipeline]);
     gpu->vk.CmdPushConstants(gpu->commands, gpu->layout, all_stages, 0, sizeof gpu->push, &gpu->push);
@@ -126,7 +126,7 @@ bool gpu_bind(gpu_device *gpu, int pipeline)
 void gpu_pipelines_destroy(gpu_device *gpu)
 {
     const vulkan_library *vk = &gpu->vk;
-    if (gpu->cache && gpu->failure.status == SCREE_OK) gpu_cache_save(gpu);
+    if (gpu->cache && !gpu_failed(gpu)) gpu_cache_save(gpu);
     for (int pipeline = 0; pipeline < PIPELINE_COUNT; pipeline++)
         vk->DestroyPipeline(gpu->handle, gpu->pipelines[pipeline], NULL);
     vk->DestroyPipelineCache(gpu->handle, gpu->cache, NULL);
